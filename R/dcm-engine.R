@@ -52,12 +52,19 @@ engine_score <- function(fit, candidates, what, sets = list(fit$parameters)) {
 }
 
 # In the order of Score in src/dcm/kernel.h.
-score_kinds <- c("mastery", "posterior", "covariance", "log_likelihood")
+score_kinds <- c("mastery", "posterior", "covariance", "log_likelihood", "mode")
 
 # The expected counts of the complete data, with the candidates reweighted.
 engine_counts <- function(fit, weights = NULL) {
   problem <- counting_problem(fit, weights = weights)
   cpp_dcm_counts(problem, list(fit$parameters))[[1]]
+}
+
+# Items-by-items matrices of weighted counts over those who saw both items:
+# `seen`, `row_right` and `both_right`. See count_pairs() in src/dcm/pairs.h.
+engine_pairs <- function(fit, candidates = fit$exam, covariances = NULL) {
+  sums <- cpp_dcm_pairs(counting_problem(fit, candidates), covariances)
+  lapply(sums, matrix, ncol(candidates$codes))
 }
 
 # A matrix, classes by groups.

@@ -29,9 +29,11 @@
 dcm_fit_indices <- function(fit, m2 = TRUE, level = 0.9) {
   fit <- as_fit(fit)
   check_level(level)
-  residuals <- pair_table(fit)$residual
+  check_flag(m2)
+  sums <- pairs_by_group(fit)
+  residuals <- pair_table(fit, sums)$residual
   pairs <- sum(!is.na(residuals))
-  test <- if (check_flag(m2)) m2_test(fit) else no_m2("M2 was not asked for.")
+  test <- if (m2) m2_test(fit, sums) else no_m2("M2 was not asked for.")
   rmsea <- rmsea_with_limits(test, level)
   notes <- c(
     if (pairs == 0) "No two items were seen together and varied.",

@@ -59,17 +59,14 @@ lost_by_nudging <- function(fit, blocks, nudges) {
 # which is `if_seen`, plus `if_right` for a right answer.
 lost_among_simple <- function(fit, items, blocks) {
   covariances <- engine_score(fit, fit$exam, "covariance")
-  sums <- cpp_dcm_pairs(counting_problem(fit), covariances)
+  sums <- engine_pairs(fit, covariances = covariances)
   moves <- do.call(cbind, lapply(blocks, `[[`, "moves"))
   owner <- rep(seq_along(items), lengths(lapply(blocks, `[[`, "place")))
-  p <- fit$parameters$success[vapply(blocks, `[[`, integer(2), "index")[,
-    owner
-  ]]
+  cells <- vapply(blocks, `[[`, integer(2), "index")
+  p <- fit$parameters$success[cells[, owner]]
   if_right <- colSums(c(-1, 1) * moves / (p * (1 - p)))
   if_seen <- colSums(c(1, -1) * moves / (1 - p))
-  sums <- lapply(sums, function(values) {
-    matrix(values, nrow(fit$exam$qmatrix))[items[owner], items[owner]]
-  })
+  sums <- lapply(sums, function(values) values[items[owner], items[owner]])
   mixed <- outer(if_right, if_seen) * sums$row_right
   tcrossprod(if_right) * sums$both_right + mixed + t(mixed) +
     tcrossprod(if_seen) * sums$seen

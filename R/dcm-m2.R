@@ -21,13 +21,16 @@ why_no_m2 <- function(fit) {
   }
 }
 
-m2_test <- function(fit) {
+# `sums` is from pairs_by_group().
+m2_test <- function(fit, sums) {
   reason <- why_no_m2(fit)
   if (!is.null(reason)) {
     return(no_m2(reason))
   }
   blocks <- parameter_blocks(fit)
-  groups <- lapply(seq_along(blocks$groups), whitened_margins, fit, blocks)
+  groups <- Map(whitened_margins, seq_along(sums), sums,
+    MoreArgs = list(fit = fit, blocks = blocks)
+  )
   if (any(vapply(groups, is.null, TRUE))) {
     return(no_m2("M2 can't be computed: some margins hardly vary."))
   }
@@ -46,9 +49,8 @@ m2_test <- function(fit) {
 }
 
 # One group's residuals, and the margins' slopes by all parameters.
-whitened_margins <- function(group, fit, blocks) {
-  candidates <- select_candidates(fit$exam, rows_by_group(fit$exam)[[group]])
-  sums <- pair_sums(fit, group, candidates)
+whitened_margins <- function(group, sums, fit, blocks) {
+  candidates <- group_candidates(fit$exam, group)
   margins <- seen_margins(sums$seen, least = min(20, nrow(candidates$codes)))
   classes <- allowed_classes(fit$model)
   success <- success_by_class(fit, classes)

@@ -2,10 +2,10 @@
 
 # Folds `step(total, posterior, rows)` over a few candidates at a time, so that
 # the whole posterior matrix is never held.
-fold_posterior <- function(fit, rows, total, step, candidates = fit$exam) {
+fold_posterior <- function(fit, rows, total, step) {
   width <- max(2^ncol(fit$exam$qmatrix), nrow(fit$exam$qmatrix))
   for (chunk in chunks_of(rows, width)) {
-    few <- select_candidates(candidates, chunk)
+    few <- select_candidates(fit$exam, chunk)
     total <- step(total, engine_score(fit, few, "posterior"), chunk)
   }
   total
@@ -21,15 +21,8 @@ chunks_of <- function(rows, width) {
 
 # Each candidate's most probable class and its probability; NA if unscored.
 modal_classes <- function(fit, candidates = fit$exam) {
-  scored <- candidates$answered > 0
-  add_modes <- function(parts, posterior, rows) {
-    best <- max.col(posterior, "first")
-    c(parts, list(cbind(best, posterior[cbind(seq_along(rows), best)])))
-  }
-  parts <- fold_posterior(fit, which(scored), list(), add_modes, candidates)
-  modes <- do.call(rbind, c(list(matrix(0, 0, 2)), parts))
-  modes <- modes[replace(cumsum(scored), !scored, NA), , drop = FALSE]
-  list(class = as.integer(modes[, 1]) - 1L, probability = unname(modes[, 2]))
+  modes <- engine_score(fit, candidates, "mode")
+  list(class = as.integer(modes[, 1]), probability = modes[, 2])
 }
 
 # The expected numbers of right answers and of answers: items by classes.

@@ -34,27 +34,26 @@ tested_pairs <- function(fit) {
   pairs
 }
 
-# Items-by-items matrices for one group: `seen`, `row_right` and `both_right`
-# are weighted counts, and `implied` the probability of two right answers.
-pair_sums <- function(fit, group, candidates) {
-  problem <- counting_problem(fit, candidates)
-  sums <- cpp_dcm_pairs(problem, NULL)
-  sums$implied <- cpp_dcm_implied(
-    problem, fit$parameters$success, group_proportions(fit)[, group]
+# One group's counts of pairs, and the `implied` probability of two right
+# answers.
+pair_sums <- function(fit, group) {
+  candidates <- group_candidates(fit$exam, group)
+  sums <- engine_pairs(fit, candidates)
+  implied <- cpp_dcm_implied(
+    engine_problem(fit), fit$parameters$success, group_proportions(fit)[, group]
   )
-  lapply(sums, matrix, nrow(fit$exam$qmatrix))
+  c(sums, list(implied = matrix(implied, ncol(candidates$codes))))
+}
+
+# Spares a copy of the responses where they are all of the one group.
+group_candidates <- function(exam, group) {
+  rows <- rows_by_group(exam)[[group]]
+  if (length(rows) == nrow(exam$codes)) exam else select_candidates(exam, rows)
 }
 
 # Each group adds to a pair's implied counts as far as it saw that pair.
-pooled_pair_sums <- function(fit) {
-  exam <- fit$exam
-  groups <- lapply(seq_along(exam$sizes), function(group) {
-    candidates <- if (is.null(exam$group)) {
-      exam
-    } else {
-      select_candidates(exam, rows_by_group(exam)[[group]])
-    }
-    sums <- pair_sums(fit, group, candidates)
+pooled_pair_sums <- function(by_group) {
+  groups <- lapply(by_group, function(sums) {
     sums$row_implied <- sums$seen * diag(sums$implied)
     sums$implied <- sums$seen * sums$implied
     sums
@@ -62,9 +61,13 @@ pooled_pair_sums <- function(fit) {
   Reduce(function(a, b) Map(`+`, a, b), groups)
 }
 
-pair_table <- function(fit) {
+pairs_by_group <- function(fit) {
+  lapply(seq_along(fit$exam$sizes), pair_sums, fit = fit)
+}
+
+pair_table <- function(fit, by_group = pairs_by_group(fit)) {
   items <- rownames(fit$exam$qmatrix)
-  sums <- pooled_pair_sums(fit)
+  sums <- pooled_pair_sums(by_group)
   pairs <- which(lower.tri(sums$seen), arr.ind = TRUE)
   seen <- sums$seen[pairs]
   correlation <- function(both, row) {

@@ -92,12 +92,14 @@ sum_score_moments <- function(codes, q) {
   )
 }
 
+# The engine counts pairs alike under any Q-matrix, so it gets the simplest.
 pairwise_covariance <- function(codes) {
-  right <- codes == as.raw(1)
-  seen <- codes != as.raw(2)
-  pairs <- crossprod(seen)
-  sums <- crossprod(right, seen)
-  (crossprod(right) - sums * t(sums) / pairs) / (pairs - 1)
+  exam <- list(
+    codes = codes, qmatrix = matrix(1L, ncol(codes)), sizes = nrow(codes)
+  )
+  sums <- engine_pairs(list(exam = exam))
+  expected <- sums$row_right * t(sums$row_right) / sums$seen
+  (sums$both_right - expected) / (sums$seen - 1)
 }
 
 # t(q) %*% x %*% q, where an unknown cell spoils only the sums that it is in.

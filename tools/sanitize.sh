@@ -16,7 +16,7 @@ MAKEVARS
 
 # A checkout of its own keeps this build apart from the usual one.
 Rscript -e 'source("tools/setup.R")
-  set_up(".", requirements(".", "Suggests")["testthat"])'
+  install_needs(".", also = requirements(".", "Suggests")["testthat"])'
 R_LIBS="$PWD/.rlib/$(Rscript -e 'cat(format(getRversion()[, 1:2]))')"
 mkdir "$scratch/copy"
 cp -R DESCRIPTION NAMESPACE R data inst man src tests tools "$scratch/copy"

@@ -91,8 +91,12 @@ install_folder <- function(folder) {
   }
 }
 
-set_up <- function(root, also = character()) {
+install_needs <- function(root, also = character()) {
   use_private_library(root)
   install_missing(c(requirements(root, c("Imports", "LinkingTo")), also))
+}
+
+set_up <- function(root, also = character()) {
+  install_needs(root, also)
   install_examlens(root)
 }

@@ -1,7 +1,6 @@
 #include "dcm/blocks.h"
 
 #include <algorithm>
-#include <cstring>
 #include <tuple>
 
 #include "support/parallel.h"
@@ -18,7 +17,7 @@ std::vector<std::uint64_t> booklet_keys(const Responses& responses) {
   for (std::size_t item = 0; item < responses.items; ++item) {
     const std::uint64_t bit = std::uint64_t{1} << (item * 64 / responses.items);
     const std::uint8_t* const codes = responses.item(item);
-    if (std::memchr(codes, kMissing, responses.candidates) == nullptr) {
+    if (!responses.has_missing(item)) {
       answered_by_all |= bit;
       continue;
     }

@@ -42,10 +42,11 @@ struct Chunk {
 
 // What can be known of each candidate.
 enum class Score {
-  kMastery,       // a column for each attribute
-  kPosterior,     // a column for each class
-  kCovariance,    // of two attributes' mastery, in column pair_index()
-  kLogLikelihood  // one column
+  kMastery,        // a column for each attribute
+  kPosterior,      // a column for each class
+  kCovariance,     // of two attributes' mastery, in column pair_index()
+  kLogLikelihood,  // one column
+  kMode            // the most probable class, and its probability
 };
 
 inline std::size_t pair_index(const std::size_t a, const std::size_t b) {
@@ -55,6 +56,7 @@ inline std::size_t pair_index(const std::size_t a, const std::size_t b) {
 inline std::size_t score_columns(const Score what, const Design& design) {
   if (what == Score::kMastery) return design.attributes();
   if (what == Score::kPosterior) return design.classes();
+  if (what == Score::kMode) return 2;
   return what == Score::kCovariance ? pair_index(0, design.attributes()) : 1;
 }
 

@@ -80,6 +80,15 @@ struct alignas(Width * sizeof(double)) Lanes {
     return result;
   }
 
+  // A mask, for choose().
+  EXAMLENS_INLINE Lanes operator>(const Lanes& other) const {
+    Lanes result;
+    EXAMLENS_EACH_PART {
+      result.part[i] = reinterpret_cast<Vector>(part[i] > other.part[i]);
+    }
+    return result;
+  }
+
   EXAMLENS_INLINE void store(Lanes& target) const {
     EXAMLENS_EACH_PART target.part[i] = part[i];
   }

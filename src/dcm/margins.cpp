@@ -44,10 +44,14 @@ class Overlaps {
 
  private:
   static std::map<std::string, std::size_t> patterns(const Responses& all) {
+    std::vector<std::size_t> incomplete;
+    for (std::size_t j = 0; j < all.items; ++j) {
+      if (all.has_missing(j)) incomplete.push_back(j);
+    }
     std::map<std::string, std::size_t> counts;
-    std::string seen(all.items, 0);
+    std::string seen(all.items, 1);
     for (std::size_t row = 0; row < all.candidates; ++row) {
-      for (std::size_t j = 0; j < all.items; ++j) {
+      for (const std::size_t j : incomplete) {
         seen[j] = static_cast<char>(all.item(j)[row] != kMissing);
       }
       ++counts[seen];

@@ -33,15 +33,8 @@ class VectorKernel final : public Kernel {
              const Scores& scores) override {
     posterior_.use(parameters, problem_.blocks[chunk.first].group);
     for (std::size_t b = chunk.first; b < chunk.last; ++b) {
-      const Block& block = problem_.blocks[b];
       posterior_.compute(b, Row::all(1), classes_.data());
-      if (scores.what == Score::kMastery) write_mastery(block, scores);
-      if (scores.what == Score::kPosterior) write_posterior(block, scores);
-      if (scores.what == Score::kCovariance) write_covariance(block, scores);
-      if (scores.what != Score::kLogLikelihood) continue;
-      for (std::size_t i = 0; i < block.size; ++i) {
-        scores.values[block.rows[i]] = posterior_.log_likelihood(i);
-      }
+      write_scores(problem_.blocks[b], scores);
     }
     std::fill(classes_.begin(), classes_.end(), Total{});
   }
@@ -120,6 +113,43 @@ class VectorKernel final : public Kernel {
     for (std::size_t i = 0; i < block.size; ++i) {
       column[block.rows[i]] = values.get(i);
     }
+  }
+
+  void write_scores(const Block& block, const Scores& scores) {
+    switch (scores.what) {
+      case Score::kMastery:
+        return write_mastery(block, scores);
+      case Score::kPosterior:
+        return write_posterior(block, scores);
+      case Score::kCovariance:
+        return write_covariance(block, scores);
+      case Score::kLogLikelihood:
+        return write_log_likelihood(block, scores);
+      case Score::kMode:
+        return write_mode(block, scores);
+    }
+  }
+
+  void write_log_likelihood(const Block& block, const Scores& scores) const {
+    for (std::size_t i = 0; i < block.size; ++i) {
+      scores.values[block.rows[i]] = posterior_.log_likelihood(i);
+    }
+  }
+
+  // Of equally probable classes, the lowest.
+  void write_mode(const Block& block, const Scores& scores) const {
+    const Indices& classes = problem_.plan.halves[0].classes;
+    Row mode = Row::all(0);
+    Row most = Row::all(-1);
+    for (std::size_t at = 0; at < classes.size(); ++at) {
+      const Row mass = posterior_.class_mass(at);
+      const Row here = Row::all(classes[at]);
+      const Row if_tied = (mode > here).choose(here, mode);
+      mode = (mass > most).choose(here, (most > mass).choose(mode, if_tied));
+      most = (mass > most).choose(mass, most);
+    }
+    write(mode, block, scores.values);
+    write(most, block, scores.values + scores.rows);
   }
 
   void write_mastery(const Block& block, const Scores& scores) {

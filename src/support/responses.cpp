@@ -1,7 +1,7 @@
 #include "support/responses.h"
 
-#include <algorithm>
 #include <cmath>
+#include <cstring>
 
 namespace examlens {
 
@@ -16,13 +16,13 @@ std::size_t encode(const Value* const values, const std::size_t count,
 #pragma omp simd
   for (std::size_t i = 0; i < count; ++i) {
     const Value value = values[i];
+    const Value other = is_missing(value) ? Value{kMissing} : Value{kInvalid};
     codes[i] = static_cast<std::uint8_t>(
-        kInvalid - (value == 0) * (kInvalid - kWrong) -
-        (value == 1) * (kInvalid - kRight) -
-        is_missing(value) * (kInvalid - kMissing));
+        (value == kWrong) | (value == kRight) ? value : other);
   }
-  return static_cast<std::size_t>(std::find(codes, codes + count, kInvalid) -
-                                  codes);
+  const auto* const invalid =
+      static_cast<const std::uint8_t*>(std::memchr(codes, kInvalid, count));
+  return invalid == nullptr ? count : static_cast<std::size_t>(invalid - codes);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace examlens {
 
@@ -17,6 +18,10 @@ struct Responses {
 
   const std::uint8_t* item(const std::size_t index) const {
     return codes + index * candidates;
+  }
+
+  bool has_missing(const std::size_t index) const {
+    return std::memchr(item(index), kMissing, candidates) != nullptr;
   }
 };
 

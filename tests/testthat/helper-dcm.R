@@ -13,7 +13,7 @@ slow_posterior <- function(fit, responses) {
   list(
     log_likelihood = sum(total), posterior = posterior, log_joint = joint,
     mastery = posterior %*% class_digits(classes$class),
-    right = right, wrong = wrong
+    classes = classes$class, right = right, wrong = wrong
   )
 }
 

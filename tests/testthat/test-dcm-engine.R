@@ -3,6 +3,11 @@ expect_slow_way <- function(fit, responses) {
   expect_equal(c(logLik(fit)), slow$log_likelihood, tolerance = 1e-12)
   expect_near(mastery_values(fit), slow$mastery, 1e-10)
   expect_near(engine_score(fit, fit$exam, "posterior"), slow$posterior, 1e-10)
+  modes <- augment(fit)
+  chosen <- cbind(seq_along(modes$id), match(modes$.class, slow$classes))
+  highest <- apply(slow$posterior, 1, max)
+  expect_near(slow$posterior[chosen], highest, 1e-10)
+  expect_near(modes$.probability, highest, 1e-10)
 }
 
 test_that("every kernel gives the slow way's likelihood and posterior", {
