@@ -97,6 +97,10 @@ cpp_count_by_candidate <- function(codes) {
     .Call(`_examlens_cpp_count_by_candidate`, codes)
 }
 
+cpp_count_by_attribute <- function(codes, qmatrix) {
+    .Call(`_examlens_cpp_count_by_attribute`, codes, qmatrix)
+}
+
 cpp_available_threads <- function() {
     .Call(`_examlens_cpp_available_threads`)
 }

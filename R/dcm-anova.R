@@ -25,7 +25,7 @@ anova.dcm_fit <- function(object, ...) {
     rlang::as_label,
     ""
   )
-  if (!all(vapply(fits, has_same_data, TRUE, object))) {
+  if (!all(vapply(fits[-1], has_same_data, TRUE, object))) {
     abort_input(
       "The fits must be of the same candidates, items and weights.", call
     )
@@ -34,9 +34,12 @@ anova.dcm_fit <- function(object, ...) {
   ranked <- order(facts$parameters)
   table <- facts[ranked, c("parameters", "logLik", "AIC", "BIC")]
   fits <- fits[ranked]
-  notes <- c(NA, unlist(Map(why_no_ratio_test, fits[-length(fits)], fits[-1])))
+  added <- diff(table$parameters)
+  notes <- c(NA, unlist(
+    Map(why_no_ratio_test, fits[-length(fits)], fits[-1], added)
+  ))
   statistic <- ifelse(is.na(notes), c(NA, pmax(2 * diff(table$logLik), 0)), NA)
-  df <- ifelse(is.na(notes), c(NA, diff(table$parameters)), NA)
+  df <- ifelse(is.na(notes), c(NA, added), NA)
   new_table(
     model = labels[ranked], parameters = table$parameters,
     logLik = table$logLik, AIC = table$AIC, BIC = table$BIC,
@@ -47,18 +50,19 @@ anova.dcm_fit <- function(object, ...) {
 
 has_same_data <- function(a, b) {
   items <- colnames(a$exam$codes)
-  setequal(items, colnames(b$exam$codes)) &&
-    identical(a$exam$codes, b$exam$codes[, items, drop = FALSE]) &&
+  same_answers <- identical(a$exam$codes, b$exam$codes) ||
+    setequal(items, colnames(b$exam$codes)) &&
+      identical(a$exam$codes, b$exam$codes[, items, drop = FALSE])
+  same_answers &&
     isTRUE(all.equal(counting_weights(a$exam), counting_weights(b$exam)))
 }
 
-why_no_ratio_test <- function(small, large) {
+why_no_ratio_test <- function(small, large, added_parameters) {
   if (is_weighted(small$exam)) {
     weights_note("Likelihood-ratio tests do")
   } else if (small$model$prior + large$model$prior > 0) {
     "Likelihood-ratio tests need fits without a prior."
-  } else if (count_parameters(small) == count_parameters(large) ||
-    !is_special_case(small, large)) {
+  } else if (added_parameters == 0 || !is_special_case(small, large)) {
     "The model above is no special case of this one."
   } else if (small$log_likelihood > large$log_likelihood + 0.01) {
     "This model fits worse than its special case: give it more starts."

@@ -43,8 +43,9 @@ dcm_classify <- function(fit, cut = NULL, score = NULL, passed = NULL,
 mastery_statuses <- c("non-master", "undecided", "master")
 
 mastery_status <- function(p, undecided) {
-  code <- ifelse(p >= max(undecided), 3L, 1L + (p > min(undecided)))
-  factor(code, 1:3, mastery_statuses)
+  master <- p >= max(undecided)
+  code <- 1L + (master | p > min(undecided)) + master
+  structure(code, levels = mastery_statuses, class = "factor")
 }
 
 status_columns <- function(x) {
@@ -92,16 +93,14 @@ summary.dcm_classification <- function(object, ...) {
 contradictions <- function(passed, mastered, lacking, attributes) {
   passers <- function(x) x[passed %in% TRUE]
   failers <- function(x) x[passed %in% FALSE]
+  fewest <- min(failers(lacking), Inf, na.rm = TRUE)
+  lacking <- passers(lacking)
+  mastered <- failers(mastered)
   list(
-    "passed, but a non-master of some attribute" = passers(lacking > 0),
-    "passed, but a non-master of every attribute" = passers(
-      lacking == attributes
-    ),
-    "failed, but a master of some attribute" = failers(mastered > 0),
-    "failed, but a master of every attribute" = failers(mastered == attributes),
-    "passed, with more non-masteries than someone who failed" = passers(
-      lacking
-    ) >
-      min(failers(lacking), Inf, na.rm = TRUE)
+    "passed, but a non-master of some attribute" = lacking > 0,
+    "passed, but a non-master of every attribute" = lacking == attributes,
+    "failed, but a master of some attribute" = mastered > 0,
+    "failed, but a master of every attribute" = mastered == attributes,
+    "passed, with more non-masteries than someone who failed" = lacking > fewest
   )
 }

@@ -84,18 +84,19 @@ item_scopes <- function(qmatrix) {
   as.integer(qmatrix %*% attribute_bits(ncol(qmatrix)))
 }
 
-# The classes that master only attributes among `bits`, in increasing order.
-subsets_of <- function(bits) {
-  Reduce(function(subsets, bit) c(subsets, subsets + bit), bits, 0L)
-}
-
-# For each cell of each item: the item's row, and the attributes mastered.
+# For each cell of each item: the item's row, and the attributes mastered. The
+# bits of a cell's place in its item are dealt out to the item's attributes.
 item_cells <- function(qmatrix) {
-  bits <- attribute_bits(ncol(qmatrix))
-  cells <- lapply(seq_len(nrow(qmatrix)), function(item) {
-    subsets_of(bits[qmatrix[item, ] == 1L])
-  })
-  list(item = rep(seq_along(cells), lengths(cells)), mastered = unlist(cells))
+  sizes <- 2^rowSums(qmatrix)
+  item <- rep.int(seq_along(sizes), sizes)
+  place <- sequence(sizes, from = 0L)
+  mastered <- integer(length(item))
+  for (k in seq_len(ncol(qmatrix))) {
+    measured <- as.integer(qmatrix[, k])[item]
+    mastered <- mastered + bitwShiftL(bitwAnd(place, measured), k - 1L)
+    place <- bitwShiftR(place, measured)
+  }
+  list(item = item, mastered = mastered)
 }
 
 # Where an item's cell lies in a per-cell vector, for a class.

@@ -120,7 +120,7 @@ imported_exam <- function(parts, digits, call) {
   q <- (parts$qmatrix != 0) + 0L
   dimnames(q) <- list(colnames(data), colnames(q))
   exam <- read_exam(data, q, NULL, call)
-  exam$mastery <- pmin(proportions(parts$posterior, 1) %*% digits, 1)
+  exam$mastery <- pmin(parts$posterior %*% digits / rowSums(parts$posterior), 1)
   exam$mastery[exam$answered == 0, ] <- NA
   add_sample(exam, data, parts$group, parts$weights, call)
 }

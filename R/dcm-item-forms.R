@@ -5,13 +5,14 @@
 # Items alike in model, size and hierarchy share one form.
 item_forms <- function(q, model, items = seq_len(nrow(q)),
                        types = model$items[items]) {
-  needs <- lapply(items, function(item) {
-    prerequisites_within(q[item, ] == 1L, model$prerequisites)
-  })
-  keys <- paste(types, vapply(needs, paste, "", collapse = " "))
+  shapes <- if (any(model$prerequisites > 0)) item_scopes(q) else rowSums(q)
+  keys <- paste(types, shapes[items], recycle0 = TRUE)
   distinct <- which(!duplicated(keys))
-  forms <- Map(item_form, types[distinct], needs[distinct], model$max_order)
-  unname(forms[match(keys, keys[distinct])])
+  forms <- lapply(distinct, function(i) {
+    needs <- prerequisites_within(q[items[i], ] == 1L, model$prerequisites)
+    item_form(types[i], needs, model$max_order)
+  })
+  forms[match(keys, keys[distinct])]
 }
 
 # The hierarchy among an item's attributes, numbered as in its cells.

@@ -28,9 +28,9 @@ logLik.dcm_fit <- function(object, ...) {
 }
 
 # Without degrees of freedom, other packages can't make tests or criteria of it.
-log_likelihood_of <- function(fit) {
+log_likelihood_of <- function(fit, parameters = count_parameters(fit)) {
   structure(fit$log_likelihood,
-    df = if (is_weighted(fit$exam)) NA_integer_ else count_parameters(fit),
+    df = if (is_weighted(fit$exam)) NA_integer_ else parameters,
     nobs = nobs.dcm_fit(fit), class = "logLik"
   )
 }
@@ -45,10 +45,11 @@ nobs.dcm_fit <- function(object, ...) {
 #' @rdname dcm_fit_methods
 #' @export
 glance.dcm_fit <- function(x, ...) {
-  height <- log_likelihood_of(x)
+  parameters <- count_parameters(x)
+  height <- log_likelihood_of(x, parameters)
   new_table(
-    nobs = nobs(x), items = nrow(x$exam$qmatrix),
-    attributes = ncol(x$exam$qmatrix), parameters = count_parameters(x),
+    nobs = nobs(height), items = nrow(x$exam$qmatrix),
+    attributes = ncol(x$exam$qmatrix), parameters = parameters,
     logLik = x$log_likelihood, AIC = stats::AIC(height),
     BIC = stats::BIC(height), converged = x$converged,
     starts = nrow(x$search$attempts), recurrences = x$search$recurrences

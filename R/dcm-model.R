@@ -118,10 +118,7 @@ structure_form <- function(model) {
   classes <- all_classes(length(model$prerequisites))
   order <- c(independent = 1, loglinear = 2)[model$structure]
   kinds <- c(
-    saturated = 0L,
-    independent = 1L,
-    loglinear = 1L,
-    higher_order = 2L
+    saturated = 0L, independent = 1L, loglinear = 1L, higher_order = 2L
   )
   list(
     kind = kinds[[model$structure]],
@@ -156,7 +153,7 @@ prior_counts <- function(exam, model) {
 count_parameters <- function(fit) {
   q <- fit$exam$qmatrix
   kinds <- kind_of_items(q, fit$model)
-  saturated <- kinds[item_cells(q)$item] == "saturated"
+  saturated <- rep.int(kinds == "saturated", 2^rowSums(q))
   reduced <- item_forms(q, fit$model, which(kinds != "saturated"))
   structural <- if (fit$model$structure == "saturated") {
     (length(allowed_classes(fit$model)) - 1L) * length(fit$exam$sizes)

@@ -45,18 +45,20 @@ attribute_reliability <- function(fit) {
   mean_of <- function(x) drop(weights %*% x)
   new_table(
     attribute = colnames(p), prevalence = mean_of(p),
-    templin_bradshaw = mapply(tetrachoric, mean_of(p), mean_of(p * (1 - p))),
+    templin_bradshaw = tetrachoric(mean_of(p), mean_of(p * (1 - p))),
     accuracy = 0.5 + mean_of(abs(p - 0.5)),
     consistency = attribute_consistency(fit, counted & everyone > 0.5)
   )
 }
 
-# An E-step over those classified as masters counts them in each class.
+# An E-step over those classified one way counts them in each class. The fewer
+# of the two ways is the quicker.
 attribute_consistency <- function(fit, classified) {
   everyone <- engine_counts(fit)$classes
   apply(classified, 2, function(is_master) {
-    masters <- engine_counts(fit, as.double(is_master))$classes
-    alike <- (masters^2 + (everyone - masters)^2) / everyone
+    fewer <- if (mean(is_master) < 0.5) is_master else !is_master
+    some <- engine_counts(fit, as.double(fewer))$classes
+    alike <- (some^2 + (everyone - some)^2) / everyone
     sum(alike[everyone > 0]) / sum(everyone)
   })
 }
@@ -92,14 +94,19 @@ profile_agreement <- function(fit, rows, modal, sizes) {
   fold_posterior(fit, rows[order(modal[rows])], list(sum = 0), add_rows)$sum
 }
 
-# Both margins equal the prevalence, so one off-diagonal cell decides it.
+# Both margins equal the prevalence, so one off-diagonal cell decides it. That
+# cell is concave in the correlation's arc cosine, so Newton's steps from 0 rise
+# to the root without passing it.
 tetrachoric <- function(prevalence, disagreement) {
-  if (min(prevalence, 1 - prevalence) < 1e-10) {
-    return(NA_real_)
+  varies <- pmin(prevalence, 1 - prevalence) >= 1e-10
+  threshold <- stats::qnorm(ifelse(varies, prevalence, 0.5))
+  angle <- cell <- numeric(length(threshold))
+  for (iteration in 1:100) {
+    slope <- exp(-threshold^2 / (1 + cos(angle))) / (2 * pi)
+    step <- (disagreement - cell) / slope
+    angle <- pmin(angle + step, pi / 2)
+    if (all(abs(step) < 1e-8)) break
+    cell <- pbivnorm::pbivnorm(threshold, -threshold, -cos(angle))
   }
-  threshold <- stats::qnorm(prevalence)
-  excess <- function(rho) {
-    pbivnorm::pbivnorm(threshold, -threshold, -rho) - disagreement
-  }
-  stats::uniroot(excess, c(-1, 1), f.upper = -disagreement, tol = 1e-10)$root
+  ifelse(varies, cos(angle), NA_real_)
 }

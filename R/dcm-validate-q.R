@@ -129,12 +129,8 @@ print.dcm_q_validation <- function(x, ...) {
   changed <- summary(x)
   print_lines(
     paste0(
-      "Q-matrix validation by PVAF above ",
-      x$threshold,
-      ": other attributes ",
-      "are suggested for ",
-      nrow(changed),
-      " of ",
+      "Q-matrix validation by PVAF above ", x$threshold,
+      ": other attributes are suggested for ", nrow(changed), " of ",
       count_of(nrow(x$table), "item")
     ),
     if (!x$converged) unconverged_note

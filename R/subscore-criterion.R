@@ -42,7 +42,7 @@ subscore_criterion <- function(data, qmatrix, criterion, id = NULL,
   column <- if (rlang::is_string(criterion)) criterion
   exam <- read_subscore_exam(data, qmatrix, id, call, besides = column)
   x <- proportions_right(exam$codes, exam$qmatrix)
-  whole <- stats::complete.cases(x, y)
+  whole <- !is.na(rowSums(x) + y)
   check_criterion_sample(y[whole], ncol(x), call)
   found <- criterion_pattern(scale_subscores(x[whole, ], scale), y[whole], call)
   counts <- list(candidates = sum(whole), left_out = sum(!whole))

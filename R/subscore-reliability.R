@@ -58,16 +58,12 @@ split_half_reliability <- function(codes, q, scale = "proportion") {
 }
 
 paired_reliability <- function(x, y, scale, method) {
-  whole <- stats::complete.cases(x, y)
+  whole <- !is.na(rowSums(x + y))
   found <- rep(NA_real_, 3)
   note <- "Fewer than three candidates have every subscore twice."
   if (sum(whole) >= 3) {
-    x <- scale_subscores(x[whole, ], scale)
-    y <- scale_subscores(y[whole, ], scale)
-    found <- c(
-      pooled_correlation(rowMeans(x), rowMeans(y)),
-      pooled_correlation(x - rowMeans(x), y - rowMeans(y)),
-      pooled_correlation(x, y)
+    found <- level_and_pattern_correlations(
+      scale_subscores(x[whole, ], scale), scale_subscores(y[whole, ], scale)
     )
     note <- if (anyNA(found)) "The scores do not vary." else NA_character_
   }
@@ -77,8 +73,15 @@ paired_reliability <- function(x, y, scale, method) {
   )
 }
 
-pooled_correlation <- function(x, y) {
-  trace <- function(a, b) sum(diag(as.matrix(stats::cov(a, b))))
-  spread <- sqrt(trace(x, x) * trace(y, y))
-  if (spread > 1e-14) trace(x, y) / spread else NA_real_
+# Summed over attributes, the subscores' covariances are the levels' plus the
+# patterns'.
+level_and_pattern_correlations <- function(x, y) {
+  parts <- function(covariance) {
+    overall <- sum(diag(covariance))
+    level <- sum(covariance) / ncol(x)
+    c(level, overall - level, overall)
+  }
+  own <- cbind(parts(stats::cov(x)), parts(stats::cov(y)))
+  varies <- pmin(own[, 1], own[, 2]) > 1e-12
+  parts(stats::cov(x, y)) / sqrt(ifelse(varies, own[, 1] * own[, 2], NA))
 }

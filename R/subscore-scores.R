@@ -11,13 +11,7 @@ read_subscore_exam <- function(data, qmatrix, id, call, besides = NULL) {
 
 # Matrices `right` and `answered`, of candidates by the columns of `q`.
 count_by_attribute <- function(codes, q) {
-  counts <- lapply(seq_len(ncol(q)), function(attribute) {
-    cpp_count_by_candidate(codes[, q[, attribute] == 1L, drop = FALSE])
-  })
-  lapply(c(right = "right", answered = "answered"), function(what) {
-    values <- unlist(lapply(counts, `[[`, what))
-    matrix(values, nrow(codes), dimnames = list(NULL, colnames(q)))
-  })
+  lapply(cpp_count_by_attribute(codes, q), `colnames<-`, colnames(q))
 }
 
 # NaN where a candidate saw none of an attribute's items.

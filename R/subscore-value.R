@@ -74,13 +74,13 @@ added_value_notes <- function(items, alpha, prmse, moments) {
 # For each attribute: the sum of its items' variances, its subscore's variance
 # and that subscore's covariance with the total. Then the total's variance.
 sum_score_moments <- function(codes, q) {
-  codes <- codes[cpp_count_by_candidate(codes)$answered > 0, , drop = FALSE]
+  scored <- cpp_count_by_candidate(codes)$answered > 0
   counts <- cpp_count_by_item(codes)
   seen <- as.double(counts$answered)
   variances <- counts$right * (1 - counts$right / seen) / (seen - 1)
   sums <- cbind(q, 1L)
-  moments <- if (all(seen == nrow(codes))) {
-    stats::cov(count_by_attribute(codes, sums)$right)
+  moments <- if (all(seen == sum(scored))) {
+    stats::cov(count_by_attribute(codes, sums)$right[scored, , drop = FALSE])
   } else {
     sum_blocks(pairwise_covariance(codes), sums)
   }

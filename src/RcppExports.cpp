@@ -294,6 +294,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_count_by_attribute
+Rcpp::List cpp_count_by_attribute(const Rcpp::RawMatrix& codes, const Rcpp::IntegerMatrix& qmatrix);
+RcppExport SEXP _examlens_cpp_count_by_attribute(SEXP codesSEXP, SEXP qmatrixSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::RawMatrix& >::type codes(codesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type qmatrix(qmatrixSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_count_by_attribute(codes, qmatrix));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_available_threads
 int cpp_available_threads();
 RcppExport SEXP _examlens_cpp_available_threads() {
@@ -337,6 +348,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_examlens_cpp_encode_responses", (DL_FUNC) &_examlens_cpp_encode_responses, 3},
     {"_examlens_cpp_count_by_item", (DL_FUNC) &_examlens_cpp_count_by_item, 1},
     {"_examlens_cpp_count_by_candidate", (DL_FUNC) &_examlens_cpp_count_by_candidate, 1},
+    {"_examlens_cpp_count_by_attribute", (DL_FUNC) &_examlens_cpp_count_by_attribute, 2},
     {"_examlens_cpp_available_threads", (DL_FUNC) &_examlens_cpp_available_threads, 0},
     {"_examlens_cpp_note_forked", (DL_FUNC) &_examlens_cpp_note_forked, 0},
     {NULL, NULL, 0}

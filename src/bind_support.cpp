@@ -55,6 +55,26 @@ Rcpp::List cpp_count_by_candidate(const Rcpp::RawMatrix& codes) {
   return counts(codes, codes.nrow(), examlens::count_by_candidate);
 }
 
+// The same for each attribute's items, as matrices of candidates by attributes.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_count_by_attribute(const Rcpp::RawMatrix& codes,
+                                  const Rcpp::IntegerMatrix& qmatrix) {
+  const examlens::Responses all = examlens::as_responses(codes);
+  Rcpp::IntegerMatrix right(codes.nrow(), qmatrix.ncol());
+  Rcpp::IntegerMatrix answered(codes.nrow(), qmatrix.ncol());
+  for (int attribute = 0; attribute < qmatrix.ncol(); ++attribute) {
+    const std::size_t column = all.candidates * attribute;
+    for (int item = 0; item < qmatrix.nrow(); ++item) {
+      if (qmatrix(item, attribute) == 0) continue;
+      examlens::count_by_candidate({all.item(item), all.candidates, 1},
+                                   right.begin() + column,
+                                   answered.begin() + column);
+    }
+  }
+  return Rcpp::List::create(Rcpp::Named("right") = right,
+                            Rcpp::Named("answered") = answered);
+}
+
 // [[Rcpp::export(rng = false)]]
 int cpp_available_threads() { return examlens::available_threads(); }
 

@@ -38,7 +38,8 @@ std::vector<std::uint32_t> sorted_rows(const Sample& sample) {
   std::vector<std::uint32_t> rows;
   rows.reserve(keys.size());
   for (std::uint32_t row = 0; row < keys.size(); ++row) {
-    if (keys[row] != 0) rows.push_back(row);
+    const bool counts = sample.weights == nullptr || sample.weights[row] > 0;
+    if (keys[row] != 0 && counts) rows.push_back(row);
   }
   const auto precedes = [&](const std::uint32_t a, const std::uint32_t b) {
     return std::make_tuple(group_of(sample, a), keys[a], a) <

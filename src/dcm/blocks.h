@@ -38,7 +38,8 @@ struct Sample {
 };
 
 // The responses as bits, sorted so that a block's candidates share a group and
-// tend to share a booklet. Candidates who answered nothing are in no block.
+// tend to share a booklet. Candidates who answered nothing, or have a weight of
+// 0, are in no block.
 class Blocks {
  public:
   Blocks(const Sample& sample, int threads);

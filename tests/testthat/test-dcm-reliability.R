@@ -17,6 +17,10 @@ test_that("certainty gives a reliability of 1, and no information 0", {
   expect_identical(tetrachoric(0.3, 0), 1)
   expect_near(tetrachoric(0.3, 0.3 * 0.7), 0, 1e-8)
   expect_identical(tetrachoric(1, 0), NA_real_)
+  cases <- expand.grid(prevalence = c(0.001, 0.5, 0.99), rho = c(0.1, 0.9999))
+  h <- qnorm(cases$prevalence)
+  cells <- cases$prevalence - pbivnorm::pbivnorm(h, h, cases$rho)
+  expect_near(tetrachoric(cases$prevalence, cells), cases$rho, 1e-8)
 })
 
 test_that("ECPE's accuracy and consistency are the known ones", {
@@ -53,4 +57,11 @@ test_that("profile consistency does not depend on how candidates are chunked", {
   mass <- rowsum(posterior, max.col(posterior, "first"))
   expected <- sum(colSums(mass^2) / colSums(posterior)) / 700
   expect_equal(dcm_reliability(fit, "profile")$consistency, expected)
+})
+
+test_that("where everyone is classified alike, consistency is 1", {
+  fit <- fit_once(firm_exam(n = 300))
+  proportions <- fit$parameters$proportions
+  fit$parameters$proportions <- proportions(proportions * rep(c(1e-9, 1), 4))
+  expect_near(dcm_reliability(fit)$consistency[1], 1, 1e-12)
 })
