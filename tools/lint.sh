@@ -34,7 +34,8 @@ r)
     # Tests and benchmarks call functions that these files define.
     helpers <- Sys.glob(c(
       "tests/testthat/helper-*.R", "inst/bench/timing.R", "inst/bench/cases.R",
-      "inst/bench/tasks.R", "inst/validation/page.R", "inst/validation/dcm.R"
+      "inst/bench/inputs.R", "inst/bench/plain.R", "inst/bench/race.R",
+      "inst/validation/page.R", "inst/validation/dcm.R"
     ))
     for (file in helpers) source(file)
     lints <- lintr::lint_dir(pattern = "[.]R$")

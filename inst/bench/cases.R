@@ -73,6 +73,7 @@ speed_case <- function(name, seed = 1) {
       high = c(0.6, 0.8),
       seed = seed
     ),
+    ten = examlens::sim_dcm(3000, simple_qmatrix(rep(6, 10)), seed = seed),
     twelve = examlens::sim_dcm(3000, simple_qmatrix(rep(5, 12)), seed = seed),
     fraction = list(
       responses = cbind(id = 1:536, CDM::fraction.subtraction.data),

@@ -45,42 +45,71 @@ time_peers <- function(exam) {
 time_ours <- function(exam) {
   with_settings <- function(...) {
     control <- examlens::dcm_control(...)
-    timed(function() {
+    timed(budget = 2, function() {
       fit <- examlens::dcm_fit(exam$responses, exam$qmatrix, control = control)
       fit$log_likelihood
     })
   }
   list(
-    default = with_settings(), one_start = with_settings(starts = 1),
-    one_thread = with_settings(threads = 1),
-    baseline_kernel = with_settings(kernel = "baseline")
+    default = with_settings(), one_thread = with_settings(threads = 1),
+    baseline_kernel = with_settings(kernel = "baseline"),
+    one_start = with_settings(starts = 1)
   )
 }
 
-compare <- function(name, ours, peers) {
-  default <- ours$default
-  one <- ours$one_start
-  monotone <- c(peers$monotone, list(seconds = NA, result = NA))
-  data.frame(
-    case = name, lapply(ours, `[[`, "seconds"),
-    peer = peers$name, peer_seconds = peers$fastest,
-    ratio = peers$fastest / default$seconds,
-    ratio_one_start = peers$fastest / one$seconds,
-    monotone_seconds = monotone$seconds,
-    ratio_monotone = monotone$seconds / default$seconds,
-    gain = default$result - monotone$result,
-    gain_one_start = one$result - monotone$result
+describe_case <- function(exam) {
+  sprintf(
+    "%s \u00d7 %d, %d", format(nrow(exam$responses), big.mark = ","),
+    nrow(exam$qmatrix), ncol(exam$qmatrix)
+  )
+}
+
+against_peers <- function(ours, peers) {
+  monotone <- peers$monotone
+  c(
+    duration(ours$seconds), paste(peers$name, duration(peers$fastest)),
+    times(peers$fastest / ours$seconds),
+    if (!is.null(monotone)) {
+      c(
+        duration(monotone$seconds), times(monotone$seconds / ours$seconds),
+        sprintf("%+.3f", ours$result - monotone$result)
+      )
+    }
   )
 }
 
 quick <- "--quick" %in% commandArgs()
 cases <- setdiff(commandArgs(trailingOnly = TRUE), "--quick")
 if (length(cases) == 0) {
-  cases <- c("ecpe", "complex5", "licensure", "complex8", "nine")
+  cases <- c(
+    "ecpe", "complex5", "booklets", "licensure", "complex8", "nine", "million",
+    "fraction", "timss07", "short", "long", "weak", "twelve"
+  )
 }
-options(width = 200, cli.progress_show_after = Inf)
-ours <- lapply(cases, function(name) time_ours(speed_case(name)))
-for (i in seq_along(cases)) {
-  row <- compare(cases[i], ours[[i]], time_peers(speed_case(cases[i])))
-  print(row, digits = 3, row.names = FALSE)
+options(cli.progress_show_after = Inf)
+ours <- sapply(cases, simplify = FALSE, function(name) {
+  time_ours(speed_case(name))
+})
+
+table_head(
+  "Case", "Two threads", "One thread", "Gain", "Baseline kernel", "One start"
+)
+for (name in cases) {
+  spent <- vapply(ours[[name]], `[[`, 0, "seconds")
+  cells <- vapply(spent, duration, "")
+  table_row(name, append(cells, times(spent[2] / spent[1]), 2))
+}
+
+cat("\n")
+table_head(
+  "Case", "Candidates \u00d7 items, attributes", "examlens", "Faster peer",
+  "Ratio",
+  if (!quick) c("GDINA, monotone", "Ratio", "Log-likelihood above it")
+)
+for (name in cases) {
+  exam <- speed_case(name)
+  peers <- time_peers(exam)
+  table_row(
+    name, describe_case(exam), against_peers(ours[[name]]$default, peers)
+  )
 }

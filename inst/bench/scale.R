@@ -11,7 +11,7 @@ options(cli.progress_show_after = Inf)
 
 measure <- function(name, call) {
   time <- system.time(peak <- peak_megabytes(call))[["elapsed"]]
-  cat(sprintf("| %s | %.2f | %.0f |\n", name, time, peak))
+  table_row(name, duration(time), round(peak))
 }
 
 main_job <- function(exam) {
@@ -22,15 +22,22 @@ main_job <- function(exam) {
 }
 
 invisible(main_job(licensure_like(1000, 1))())
-cat("| Task | Seconds | Peak beyond the input (MB) |\n|---|--:|--:|\n")
+table_head("Task", "Time", "Peak beyond the input (MB)")
 for (n in c(1e5, 1e6)) {
   exam <- licensure_like(n, 1)
   size <- format(n, big.mark = ",", scientific = FALSE)
   measure(paste("Fit, indices, reliability, profiles:", size), main_job(exam))
 }
-exam <- speed_case("twelve")
-measure("Fit: 12 attributes, 3,000 x 60", function() {
-  dcm_fit(exam$responses, exam$qmatrix)
+exam <- sim_dcm(2000, simple_qmatrix(rep(5, 15)), seed = 1)
+measure(
+  "Fit and profiles: 2,000 \u00d7 75, 15 attributes, saturated",
+  function() {
+    rdp(dcm_fit(exam$responses, exam$qmatrix), cut = 40, band = 2)
+  }
+)
+exam <- licensure_like(1e5, 1)
+measure("Fit: 100,000 in 200 groups", function() {
+  dcm_fit(exam$responses, exam$qmatrix, group = rep_len(1:200, 1e5))
 })
 timss <- CDM::data.timss07.G4.lee
 measure("Fit and score: TIMSS, 15 attributes, DINA, higher-order", function() {

@@ -12,9 +12,9 @@ seconds <- function(call, budget = 1) {
 }
 
 # Keeps the last result beside the time.
-timed <- function(call) {
+timed <- function(call, budget = 1) {
   result <- NULL
-  time <- seconds(function() result <<- call())
+  time <- seconds(function() result <<- call(), budget)
   list(seconds = time, result = result)
 }
 
@@ -36,4 +36,31 @@ peak_megabytes <- function(call) {
     sum(peaks[, ncol(peaks)]) - in_r,
     if (linux) resident_megabytes("VmHWM") - resident
   )
+}
+
+# Three significant digits, without an exponent.
+figure <- function(x) {
+  trimws(formatC(signif(x, 3), format = "fg", digits = 3, big.mark = ","))
+}
+
+duration <- function(seconds) {
+  if (seconds < 1) {
+    paste(figure(1000 * seconds), "ms")
+  } else {
+    paste(figure(seconds), "s")
+  }
+}
+
+times <- function(ratio) {
+  paste0(figure(ratio), "\u00d7")
+}
+
+# A row of a Markdown table.
+table_row <- function(...) {
+  cat("|", paste(c(...), collapse = " | "), "|\n")
+}
+
+table_head <- function(...) {
+  table_row(...)
+  cat("|---", rep("|--:", length(c(...)) - 1), "|\n", sep = "")
 }

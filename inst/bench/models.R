@@ -1,6 +1,6 @@
 # Times the reduced models and the diagnostics beside GDINA's.
 #
-#   Rscript inst/bench/diagnostics.R [complex5] [complex8] [licensure]
+#   Rscript inst/bench/models.R [complex5] [complex8] [licensure]
 #
 # Both packages must be installed, and nothing else running.
 
@@ -12,13 +12,9 @@ invisible(lapply(c("examlens", "GDINA"), loadNamespace))
 compare_models <- function(name) {
   exam <- speed_case(name)
   models <- c(
-    dina = "DINA",
-    dino = "DINO",
-    acdm = "ACDM",
-    crum = "LLM",
-    rrum = "RRUM"
+    dina = "DINA", dino = "DINO", acdm = "ACDM", crum = "LLM", rrum = "RRUM"
   )
-  rows <- lapply(names(models), function(model) {
+  for (model in names(models)) {
     ours <- timed(function() {
       examlens::dcm_fit(exam$responses, exam$qmatrix, model = model)
     })
@@ -32,8 +28,7 @@ compare_models <- function(name) {
     })
     gain <- c(stats::logLik(ours$result)) - c(stats::logLik(peer$result))
     comparison(name, model, ours, peer, sprintf("log-likelihood %+.3f", gain))
-  })
-  do.call(rbind, rows)
+  }
 }
 
 compare_diagnostics <- function(name) {
@@ -46,37 +41,33 @@ compare_diagnostics <- function(name) {
     gap <- max(abs(ours$result - peer$result))
     comparison(name, task, ours, peer, sprintf("largest gap %.1g", gap))
   }
-  rbind(
-    side_by_side(
-      "fit indices",
-      function() examlens::dcm_fit_indices(fit)$srmsr,
-      function() GDINA::modelfit(gdina)$SRMSR
-    ),
-    side_by_side(
-      "standard errors",
-      function() examlens::tidy(fit, "probabilities")$std.error,
-      function() unlist(GDINA::extract(gdina, "catprob.se", SE.type = 3))
-    ),
-    side_by_side(
-      "Q-matrix validation",
-      function() examlens::dcm_validate_q(fit)$qmatrix,
-      function() as.matrix(GDINA::extract(GDINA::Qval(gdina), "sug.Q"))
-    )
+  side_by_side(
+    "fit indices",
+    function() examlens::dcm_fit_indices(fit)$srmsr,
+    function() GDINA::modelfit(gdina)$SRMSR
+  )
+  side_by_side(
+    "standard errors",
+    function() examlens::tidy(fit, "probabilities")$std.error,
+    function() unlist(GDINA::extract(gdina, "catprob.se", SE.type = 3))
+  )
+  side_by_side(
+    "Q-matrix validation",
+    function() examlens::dcm_validate_q(fit)$qmatrix,
+    function() as.matrix(GDINA::extract(GDINA::Qval(gdina), "sug.Q"))
   )
 }
 
 comparison <- function(case, task, ours, peer, check) {
-  data.frame(
-    case, task,
-    examlens = ours$seconds, gdina = peer$seconds,
-    ratio = peer$seconds / ours$seconds, check
+  table_row(
+    case, task, duration(ours$seconds), duration(peer$seconds),
+    times(peer$seconds / ours$seconds), check
   )
 }
 
 cases <- commandArgs(trailingOnly = TRUE)
 if (length(cases) == 0) cases <- c("complex5", "complex8", "licensure")
-tables <- lapply(cases, function(name) {
+table_head("Case", "Task", "examlens", "GDINA", "Ratio", "Check")
+for (name in cases) {
   if (name == "licensure") compare_diagnostics(name) else compare_models(name)
-})
-options(width = 200)
-print(do.call(rbind, tables), digits = 3, row.names = FALSE)
+}
