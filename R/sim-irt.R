@@ -44,7 +44,7 @@ sim_irt <- function(n, items = 60, correlation = 0.8, slope = c(0.5, 2),
     is_focal <- sample.int(n) <= round(focal * n)
     traits <- sqrt(correlation) * stats::rnorm(n) - gap * is_focal +
       sqrt(1 - correlation) * matrix(stats::rnorm(n * ncol(q)), n)
-    colnames(traits) <- colnames(q)
+    traits <- matrix_columns(traits, colnames(q))
     people <- list(
       id = seq_len(n),
       group = factor(is_focal + 1L, 1:2, c("reference", "focal"))
@@ -55,7 +55,7 @@ sim_irt <- function(n, items = 60, correlation = 0.8, slope = c(0.5, 2),
       ),
       qmatrix = q,
       truth = list(
-        traits = list2DF(c(people["id"], as.data.frame(traits))),
+        traits = list2DF(c(people["id"], traits)),
         items = parameters
       )
     )
@@ -131,14 +131,17 @@ planted_rows <- function(wanted, names, what, call) {
   rows
 }
 
+# One expression reuses its memory, which is a third of the time here.
 draw_answers <- function(items, traits, is_focal) {
-  lapply(rlang::set_names(seq_len(nrow(items)), items$item), function(j) {
-    distance <- traits[, items$trait[j]] - items$difficulty[j]
-    log_odds <- items$slope[j] * distance
-    if (items$uniform[j] != 0 || items$crossing[j] != 0) {
-      log_odds <- log_odds +
-        is_focal * (items$uniform[j] + items$crossing[j] * distance)
+  answers <- Map(function(trait, slope, difficulty, uniform, crossing) {
+    favour <- if (uniform != 0 || crossing != 0) {
+      is_focal * (uniform + crossing * (trait - difficulty))
     }
-    as.integer(stats::runif(length(distance)) * (1 + exp(-log_odds)) < 1)
-  })
+    as.integer(
+      (1 + exp(slope * (difficulty - trait) - (favour %||% 0))) *
+        stats::runif(length(trait)) < 1
+    )
+  }, traits[items$trait], items$slope, items$difficulty, items$uniform,
+  items$crossing)
+  stats::setNames(answers, items$item)
 }

@@ -45,7 +45,8 @@ draw_kind <- function(kind, n) {
   seniority <- stats::rnorm(n)
   # Ranks, so that margins are met exactly.
   ranks <- function(link) {
-    (rank(link * seniority + sqrt(1 - link^2) * stats::rnorm(n)) - 0.5) / n
+    trait <- link * seniority + sqrt(1 - link^2) * stats::rnorm(n)
+    (order(order(trait)) - 0.5) / n
   }
   factors <- lapply(cohort_factors, function(factor) {
     share <- factor$second[kind] / cohort_sizes[kind]
@@ -54,16 +55,24 @@ draw_kind <- function(kind, n) {
       levels = factor$levels, class = "factor"
     )
   })
-  years <- pmin(39, 1 + round(gamma_quantiles(
-    ranks(0.9), cohort_years$mean[kind] - 1, cohort_years$sd[kind]
-  )))
-  graduation <- 22 + round(gamma_quantiles(ranks(0), 5.25 - 0.075 * years, 2.5))
+  years <- 1 + whole_gamma(
+    ranks(0.9), cohort_years$mean[kind] - 1, cohort_years$sd[kind], 38
+  )
+  precocity <- ranks(0)
+  graduation <- numeric(n)
+  for (own in split(seq_len(n), as.integer(years))) {
+    delay <- 5.25 - 0.075 * years[own[1]]
+    graduation[own] <- 22 + whole_gamma(precocity[own], delay, 2.5, 42)
+  }
   c(
     factors["gender"], list(age = pmin(graduation + years, 64)), factors[-1],
     list(years = years)
   )
 }
 
-gamma_quantiles <- function(p, mean, sd) {
-  stats::qgamma(p, shape = (mean / sd)^2, rate = mean / sd^2)
+# Gamma quantiles, rounded and at `most` so large. A table of the few possible
+# values is far quicker than inverting the distribution for each `p`.
+whole_gamma <- function(p, mean, sd, most) {
+  halves <- seq_len(most) - 0.5
+  findInterval(p, stats::pgamma(halves, (mean / sd)^2, mean / sd^2))
 }

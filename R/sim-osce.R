@@ -54,6 +54,9 @@ sim_osce <- function(n = 2644, stations = 12, examiners = 40, gaps = NULL,
   with_seed(seed, {
     people <- osce_people(n, call)
     design$dif <- read_station_dif(dif, names, people, call)
+    design$pools <- split(
+      seq_len(nrow(people)), people[["language"]] %||% 1, drop = TRUE
+    )
     shift <- group_effect(gaps, people, "gaps", call)
     ability <- shift - mean(shift) + stats::rnorm(nrow(people))
     domains <- ability + replicate(4, stats::rnorm(nrow(people), sd = 0.7))
@@ -93,7 +96,7 @@ group_effect <- function(effects, people, arg, call) {
   }
   columns <- planted_rows(names(effects), names(people), "indicator", call)
   parts <- Map(`*`, lapply(people[columns], effect_values), effects)
-  Reduce(`+`, parts, numeric(nrow(people)))
+  Reduce(`+`, parts, 0)
 }
 
 read_station_dif <- function(dif, stations, people, call) {
@@ -119,8 +122,9 @@ draw_station <- function(number, names, people, level, bias, design) {
   performance <- level + stats::rnorm(n, sd = 0.8) +
     matrix(stats::rnorm(2 * n, sd = 0.8), n)
   parts <- as_percent(typical + points_per_unit * performance)
-  panel <- draw_examiners(names[number], people, design)
-  margin <- 2.5 * (rowMeans(parts) - enough) / points_per_unit
+  panel <- draw_examiners(names[number], design)
+  score <- rowMeans(parts)
+  margin <- 2.5 * (score - enough) / points_per_unit
   own <- design$dif[design$dif$station == names[number], ]
   planted <- function(effect) {
     group_effect(non_empty(rlang::set_names(effect, own$indicator)), people)
@@ -136,7 +140,7 @@ draw_station <- function(number, names, people, level, bias, design) {
       examiner = panel$examiner[panel$of], checklist = shown[, 1],
       written = if (couplet) shown[, 2] else rep(NA_real_, n),
       communication = if (couplet) rep(NA_real_, n) else shown[, 2],
-      score = as_percent(rowMeans(parts) + points_per_unit * bias),
+      score = as_percent(score + points_per_unit * bias),
       rating = findInterval(judgement, c(-5, -2, 0, 2, 6)) + 1L
     ),
     examiners = panel[c("examiner", "leniency")]
@@ -144,24 +148,25 @@ draw_station <- function(number, names, people, level, bias, design) {
 }
 
 as_percent <- function(x) {
-  floor(10 * pmin(pmax(x, 0), 100) + 0.5) / 10
+  x <- floor(10 * x + 0.5) / 10
+  if (min(x) < 0 || max(x) > 100) pmin(pmax(x, 0), 100) else x
 }
 
 with_error <- function(scores, reliability) {
-  spread <- apply(scores, 2, stats::sd) * sqrt(1 / reliability - 1)
+  spread <- sqrt(diag(stats::var(scores)) * (1 / reliability - 1))
   scores + stats::rnorm(length(scores)) * rep(spread, each = nrow(scores))
 }
 
-# Each `examiner` and their `leniency`, and the examiner `of` each candidate.
-draw_examiners <- function(station, people, design) {
-  pools <- split(
-    seq_len(nrow(people)), people[["language"]] %||% 1, drop = TRUE
-  )
-  sizes <- pmax(round(design$examiners * lengths(pools) / nrow(people)), 1)
-  of <- integer(nrow(people))
+# Each `examiner` and their `leniency`, and the examiner `of` each candidate. An
+# examiner works within one of the `pools` of candidates.
+draw_examiners <- function(station, design) {
+  pools <- design$pools
+  of <- integer(sum(lengths(pools)))
+  sizes <- pmax(round(design$examiners * lengths(pools) / length(of)), 1)
+  storage.mode(sizes) <- "integer"
   for (k in seq_along(pools)) {
-    of[pools[[k]]] <- sum(sizes[seq_len(k - 1)]) +
-      sample.int(length(pools[[k]])) %% sizes[k] + 1
+    of[pools[[k]]] <- sum(sizes[seq_len(k - 1)]) + 1L +
+      sample.int(length(pools[[k]])) %% sizes[k]
   }
   list(
     examiner = sprintf("%s-%02d", station, seq_len(sum(sizes))),
