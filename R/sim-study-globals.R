@@ -83,7 +83,16 @@ fixed_values <- function(variables, study) {
   values <- variable_values(variables)
   bodies <- lapply(functions_in(list(study, values)), body)
   values <- values[!names(values) %in% unlist(lapply(bodies, set_outside))]
-  stats::setNames(values, make.unique(names(values)))
+  stats::setNames(lapply(values, open_environment), make.unique(names(values)))
+}
+
+# Settings are often kept in an environment. Those that other objects carry, as
+# a formula does, hold whatever else was nearby, and stay closed.
+open_environment <- function(x) {
+  if (!is.environment(x) || nzchar(environmentName(x))) {
+    return(x)
+  }
+  as.list.environment(x, all.names = TRUE, sorted = TRUE)
 }
 
 set_outside <- function(code) {

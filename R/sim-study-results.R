@@ -1,7 +1,7 @@
 # A study's records as tables.
 
 new_sim_study <- function(conditions, replicates, run) {
-  tasks <- order(task_condition(seq_along(run$seeds), conditions))
+  tasks <- order(task_condition(seq_along(run$seeds), nrow(conditions)))
   records <- run$records[tasks]
   origin <- new_table(
     condition = rep(seq_len(nrow(conditions)), each = replicates),
@@ -9,7 +9,7 @@ new_sim_study <- function(conditions, replicates, run) {
     seed = run$seeds[tasks]
   )
   tables <- lapply(records, `[[`, "value")
-  rows <- rep(seq_along(tables), vapply(tables, NROW, 1L))
+  rows <- rep(seq_along(tables), vapply(tables, count_rows, 1L))
   new_result(
     list(
       conditions = conditions, replicates = replicates, seed = run$seed,
@@ -19,6 +19,10 @@ new_sim_study <- function(conditions, replicates, run) {
     ),
     "sim_study"
   )
+}
+
+count_rows <- function(columns) {
+  if (length(columns) == 0) 0L else NROW(columns[[1]])
 }
 
 # A column that some tables lack is filled with NA. Classes that do not combine,
@@ -39,7 +43,7 @@ stack_analyses <- function(tables) {
 with_objects_as_text <- function(table, columns) {
   Map(function(column, name) {
     if (name %in% columns && is.object(column)) as.character(column) else column
-  }, as.list(table), names(table))
+  }, table, names(table))
 }
 
 list_problems <- function(records, origin) {

@@ -19,8 +19,8 @@
 #' With `dir`, each replicate is saved as it ends. The same call then runs only
 #' those that are missing, and a call with more `replicates` extends the study.
 #' The folder is refused if the conditions, the seed, the functions' code or a
-#' variable that they use has changed. Changes in packages, files and the
-#' contents of environments are not noticed.
+#' variable that they use has changed. Changes in packages and in files are not
+#' noticed.
 #'
 #' @param conditions A data frame with a row for each condition, or a named list
 #'   of values to cross. A column may be a list, whose names label its values.
@@ -98,6 +98,11 @@ simulate_study <- function(study, count, seed, dir, retry, ignore, call) {
   records <- read_journal(run$journal, count)
   if (retry) records[has_failed(records)] <- list(NULL)
   seeds <- replicate_seeds(count, run$seed)
+  labelled$rows <- lapply(
+    seq_len(nrow(study$conditions)),
+    take_table_rows,
+    table = labelled$conditions
+  )
   records <- run_replicates(
     seeds, study_replicate, labelled, "Simulating",
     worker_globals(variables), run$journal, records
@@ -111,18 +116,18 @@ new_seed <- function() {
 
 # Tasks pass through all conditions before the next replicate, so that adding
 # replicates renumbers none, and every batch has slow and quick conditions.
-task_condition <- function(task, conditions) {
-  (task - 1L) %% nrow(conditions) + 1L
+task_condition <- function(task, condition_count) {
+  (task - 1L) %% condition_count + 1L
 }
 
 study_replicate <- function(task, study) {
-  row <- task_condition(task, study$conditions)
-  condition <- take_table_rows(study$conditions, row)
+  condition <- study$rows[[task_condition(task, length(study$rows))]]
   # Made first, since `analyse` may draw numbers before it reads its data.
   data <- study$generate(condition)
   check_analysis(study$analyse(data, condition))
 }
 
+# Returns the bare list of its columns.
 check_analysis <- function(table) {
   if (!is.data.frame(table)) {
     stop(
@@ -132,13 +137,16 @@ check_analysis <- function(table) {
   if (!has_plain_columns(table)) {
     stop("`analyse` must return distinctly named columns, none a matrix.")
   }
-  list2DF(as.list(table)[names(table)])
+  .subset(table, TRUE)
 }
 
 has_plain_columns <- function(table) {
-  all(rlang::have_name(table)) && !anyDuplicated(names(table)) &&
-    all(vapply(table, function(column) NCOL(column) == 1, TRUE)) &&
-    !any(vapply(table, is.data.frame, TRUE))
+  for (column in table) {
+    if (is.data.frame(column) || NCOL(column) != 1) {
+      return(FALSE)
+    }
+  }
+  rlang::is_dictionaryish(table)
 }
 
 read_conditions <- function(conditions, call) {

@@ -4,9 +4,16 @@ with_seed <- function(seed, code, call = caller_env()) {
   if (is.null(seed)) {
     return(code)
   }
-  withr::with_seed(
-    check_whole(seed, call = call), code,
-    .rng_kind = "Mersenne-Twister", .rng_normal_kind = "Inversion",
-    .rng_sample_kind = "Rejection"
-  )
+  local_generator(check_whole(seed, call = call))
+  code
+}
+
+# R's default generators, whatever the caller has chosen, until `frame` ends.
+local_generator <- function(seed, frame = caller_env()) {
+  withr::local_seed(seed, frame, .rng_kind = "Mersenne-Twister")
+  restart_generator(seed)
+}
+
+restart_generator <- function(seed) {
+  set.seed(seed, "Mersenne-Twister", "Inversion", "Rejection")
 }

@@ -32,6 +32,7 @@ run_replicates <- function(seeds, work, input, name, globals = list(),
 
 run_tasks <- function(job, tasks, seeds, receive = identity) {
   local_serial_blas()
+  local_generator(0L)
   keep <- journal_writer(job$journal)
   lapply(seq_along(tasks), function(k) {
     record <- run_task(job, tasks[k], seeds[k])
@@ -48,8 +49,9 @@ run_task <- function(job, task, seed) {
   }
   tryCatch(
     {
+      restart_generator(seed)
       value <- withCallingHandlers(
-        with_seed(seed, job$work(task, job$input)),
+        job$work(task, job$input),
         warning = note_warning
       )
       new_record(task, value, warnings = warnings)

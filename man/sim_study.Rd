@@ -70,8 +70,8 @@ you made, or else on restarted workers.
 With \code{dir}, each replicate is saved as it ends. The same call then runs only
 those that are missing, and a call with more \code{replicates} extends the study.
 The folder is refused if the conditions, the seed, the functions' code or a
-variable that they use has changed. Changes in packages, files and the
-contents of environments are not noticed.
+variable that they use has changed. Changes in packages and in files are not
+noticed.
 }
 
 \examples{

@@ -51,6 +51,17 @@ test_that("a folder from a different study is refused, and left as it was", {
   expect_identical(files(), before)
 })
 
+test_that("a setting that is kept in an environment is part of the study", {
+  dir <- withr::local_tempdir()
+  settings <- list2env(list(shift = 1))
+  generate <- function(condition) draw_sample(condition) + settings$shift
+  expected <- small_study(generate, dir = dir)
+  settings <- list2env(list(shift = 1))
+  expect_identical(small_study(generate, dir = dir), expected)
+  settings$shift <- 2
+  expect_error(small_study(generate, dir = dir), "`settings` has changed")
+})
+
 test_that("comments and layout make no different study", {
   dir <- withr::local_tempdir()
   written <- function(text) eval(parse(text = text, keep.source = TRUE))

@@ -20,6 +20,16 @@ test_that("the seed alone decides results, and the caller's stays as it was", {
   expect_identical(small_study(seed = drawn$seed), drawn)
 })
 
+test_that("a replicate that changes the generator changes no other", {
+  meddling <- function(data, condition) {
+    RNGkind("Wichmann-Hill", "Box-Muller")
+    test_mean(data, condition)
+  }
+  before <- RNGkind()
+  expect_identical(small_study(analyse = meddling), small_study())
+  expect_identical(RNGkind(), before)
+})
+
 test_that("errors and warnings are recorded with a seed that repeats them", {
   fussy <- function(data, condition) {
     if (data[1] > 1) stop("first is {", round(data[1], 6), "}")
