@@ -85,6 +85,10 @@ cpp_rdp_traits <- function(codes, slopes, intercepts, precision, guessing, threa
     .Call(`_examlens_cpp_rdp_traits`, codes, slopes, intercepts, precision, guessing, threads)
 }
 
+cpp_rdp_claims <- function(mastery, heights, deviation, error, class_weight, anchored, answered) {
+    .Call(`_examlens_cpp_rdp_claims`, mastery, heights, deviation, error, class_weight, anchored, answered)
+}
+
 cpp_encode_responses <- function(table, columns, candidates) {
     .Call(`_examlens_cpp_encode_responses`, table, columns, candidates)
 }

@@ -30,8 +30,7 @@ fitted_cohort <- function(fit, candidates) {
   list(
     fit = fit, id = candidates$id, codes = candidates$codes, mastery = mastery,
     relative = relative_mastery(fit, candidates, mastery),
-    right = replace(candidates$right, candidates$answered == 0, NA),
-    unanswered = ncol(candidates$codes) - candidates$answered,
+    right = candidates$right, answered = candidates$answered,
     group = candidates$group, weights = candidates$weights,
     converged = fit$converged
   )
@@ -48,12 +47,12 @@ earlier_cohort <- function(fit, official, cut) {
   cohort <- fitted_cohort(fit, fit$exam)
   by_count <- is.null(unlist(official)) && is.null(why_no_score(cohort))
   if (!is.null(cut) && by_count) {
-    cohort[c("score", "passed")] <- list(cohort$right, cohort$right >= cut)
+    cohort <- add_results(cohort, official, cut)
   }
   cohort
 }
 
-add_results <- function(cohort, official, cut, call) {
+add_results <- function(cohort, official, cut, call = caller_env()) {
   cohort$score <- if (is.null(official$score)) {
     default_score(cohort, cut, call)
   } else {
@@ -68,18 +67,20 @@ add_results <- function(cohort, official, cut, call) {
 }
 
 default_score <- function(cohort, cut, call) {
-  reason <- why_no_score(cohort)
-  if (!is.null(cut) && !is.null(reason)) {
+  reason <- if (!is.null(cut)) why_no_score(cohort)
+  if (!is.null(reason)) {
     abort_input(c("{.arg cut} needs {.arg score} here.", i = "{reason}"), call)
   }
-  as.double(cohort$right %||% rep(NA, length(cohort$id)))
+  score <- as.double(cohort$right %||% rep(NA, length(cohort$id)))
+  score[which(cohort$answered == 0)] <- NA
+  score
 }
 
 why_no_score <- function(cohort) {
   if (is.null(cohort$right)) {
     return("A table of probabilities does not say what candidates scored.")
   }
-  short <- sum(cohort$unanswered > 0 & is_scored(cohort))
+  short <- sum(tabulate(cohort$answered, ncol(cohort$codes) - 1))
   if (short > 0) {
     paste(
       "Responses are missing for", paste0(count_of(short, "candidate"), ","),
@@ -100,13 +101,14 @@ per_candidate <- function(x, cohort, arg, call) {
     wanted <- paste("a vector of", count_of(count, "value"))
     abort_argument(x, paste0(wanted, ", one for each candidate"), arg, call)
   }
-  plain_vector(x[places_by_name(names(x), cohort$id, arg, call)])
+  if (!is.null(names(x))) x <- x[places_by_name(names(x), cohort$id, arg, call)]
+  plain_vector(x)
 }
 
 # Names that are no identifiers at all, such as row numbers from rowSums(), say
 # nothing of the order. Names that match only in part are a mistake.
 places_by_name <- function(names, ids, arg, call) {
-  places <- if (!is.null(names)) match(id_text(ids), names)
+  places <- match(id_text(ids), names)
   row_numbers <- anyNA(places) && identical(names, as.character(seq_along(ids)))
   if (all(is.na(places)) || row_numbers) {
     return(seq_along(ids))

@@ -125,8 +125,7 @@ standard_groups <- function(cohort, settings, given, call) {
   if (is.null(cut)) {
     return(groups)
   }
-  above <- cohort$score - cut
-  at_cut <- above >= 0 & above <= settings$band + 1e-9
+  at_cut <- data.table::between(cohort$score, cut, cut + settings$band + 1e-9)
   c(list(minimum_passers = cohort$passed & at_cut), groups)
 }
 
@@ -134,10 +133,10 @@ as_reference <- function(group, name, cohort, settings, call) {
   attributes <- colnames(cohort$mastery)
   arg <- paste0("reference$", name)
   if (is.logical(group)) {
-    members <- per_candidate(group, cohort, arg, call) & is_scored(cohort) &
-      (cohort$weights %||% 1) > 0
-    check_group_size(sum(members, na.rm = TRUE), name, call)
-    return(summarise_group(which(members), cohort, settings))
+    rows <- which(per_candidate(group, cohort, arg, call) & is_scored(cohort))
+    if (!is.null(cohort$weights)) rows <- rows[cohort$weights[rows] > 0]
+    check_group_size(length(rows), name, call)
+    return(summarise_group(rows, cohort, settings))
   }
   if (!inherits(group, "rdp_reference")) {
     group <- given_centers(group, attributes, arg, call)
@@ -160,7 +159,7 @@ check_group_size <- function(size, name, call) {
 }
 
 summarise_group <- function(rows, cohort, settings) {
-  weights <- cohort$weights[rows] %||% rep(1, length(rows))
+  weights <- cohort$weights[rows]
   found <- if (settings$center == "mean") {
     cpp_rdp_mean(cohort$mastery, rows, weights)
   } else {

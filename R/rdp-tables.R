@@ -11,16 +11,23 @@
 #' candidate's own mean. A strength likewise. Beside the diagnostic model,
 #' correlated continuous traits are fitted to the same responses, and the two
 #' readings are weighted by how well they fit (Vuong's test). `weakest` is the
-#' attribute for which the claim is most probable. It is clear from the lowest
-#' probability, not under 0.5, at which the claims to the lowest-scoring quarter
-#' of the fit's candidates average 0.83; for a strength, 0.87; and up to 0.12
-#' more in small samples. Nothing is clear unless the items hang together by
-#' attribute more than a single trait explains.
+#' attribute for which the claim is most probable.
+#'
+#' The fit's candidates fall into bands by their share of right answers: the
+#' lowest 1/32, then up to 1/16, 1/8, 1/4 and 1/2, and the rest. In each band a
+#' weakness is clear from the lowest probability, not under 0.5, at which the
+#' band's claims average 0.82; a strength, 0.86; and up to 0.12 more in small
+#' samples. So the standard holds among those who fail wherever the cut lies,
+#' and the cut changes no claim. Late candidates are held to the same bands.
+#' Nothing is clear unless the items hang together by attribute more than a
+#' single trait explains.
 #'
 #' `contrast` is a candidate's highest mastery probability less their lowest: a
 #' lower bound on the probability that they master the first and not the second.
 #' For a table of probabilities, and beyond 2,000 items, those two attributes
-#' are `strongest` and `weakest`, and are clear from a contrast of 0.70.
+#' are `strongest` and `weakest`, and are clear from a contrast of 0.70. Where
+#' abilities are continuous and highly correlated, a quarter or more of those
+#' claims are wrong: give [rdp()] the fit if you have it.
 #'
 #' @param x,object,profile A result of [rdp()].
 #' @param id A vector of the identifiers wanted, or `NULL` for all.

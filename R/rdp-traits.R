@@ -3,8 +3,7 @@
 # to the items' tetrachoric correlations, which costs next to nothing for any
 # number of candidates, and works with booklets.
 
-fit_traits <- function(sums, q, guessing) {
-  pairs <- item_correlations(sums, guessing)
+fit_traits <- function(pairs, q) {
   factors <- fit_factors(pairs$correlation, pairs$weight, q)
   # A little unique variance keeps the inverse finite where traits coincide.
   correlation <- 0.995 * factors$correlation + diag(0.005, ncol(q))
@@ -14,14 +13,13 @@ fit_traits <- function(sums, q, guessing) {
   list(
     slopes = loadings * curves$slope / pmax(strength, 1e-9),
     intercepts = curves$intercept, precision = solve(correlation),
-    guessing = guessing, misfit = factors$misfit
+    guessing = pairs$guessing, misfit = factors$misfit
   )
 }
 
 # Do the attributes' items hang together more than one trait explains? In a
 # small sample, chance alone makes traits look distinct.
-has_distinct_traits <- function(sums, q, several) {
-  pairs <- item_correlations(sums, several$guessing)
+has_distinct_traits <- function(pairs, q, several) {
   one <- fit_factors(pairs$correlation, pairs$weight, matrix(1L, nrow(q)))
   extra <- choose(ncol(q), 2) + sum(q) - nrow(q)
   one$misfit - several$misfit > stats::qchisq(0.999, extra)
@@ -40,7 +38,7 @@ item_correlations <- function(sums, guessing) {
   weight <- sums$seen * tcrossprod(density^2 / (passing * (1 - passing)))
   diag(weight) <- 0
   list(
-    rate = rate, weight = weight,
+    guessing = guessing, rate = rate, weight = weight,
     correlation = invert_series(covariance / tcrossprod(density), threshold)
   )
 }

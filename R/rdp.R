@@ -102,5 +102,5 @@ bar_names <- function(profile) {
 }
 
 is_scored <- function(cohort) {
-  !is.na(cohort$mastery[, 1])
+  stats::complete.cases(cohort$mastery)
 }

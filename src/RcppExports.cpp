@@ -195,25 +195,25 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_rdp_mean
-Rcpp::List cpp_rdp_mean(const SEXP mastery, const Rcpp::IntegerVector& rows, const std::vector<double>& weights);
+Rcpp::List cpp_rdp_mean(const SEXP mastery, const Rcpp::IntegerVector& rows, const SEXP weights);
 RcppExport SEXP _examlens_cpp_rdp_mean(SEXP masterySEXP, SEXP rowsSEXP, SEXP weightsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const SEXP >::type mastery(masterySEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const SEXP >::type weights(weightsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_rdp_mean(mastery, rows, weights));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_rdp_median
-Rcpp::List cpp_rdp_median(const SEXP mastery, const Rcpp::IntegerVector& rows, const std::vector<double>& weights, const int draws, const int seed, const int threads);
+Rcpp::List cpp_rdp_median(const SEXP mastery, const Rcpp::IntegerVector& rows, const SEXP weights, const int draws, const int seed, const int threads);
 RcppExport SEXP _examlens_cpp_rdp_median(SEXP masterySEXP, SEXP rowsSEXP, SEXP weightsSEXP, SEXP drawsSEXP, SEXP seedSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const SEXP >::type mastery(masterySEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const SEXP >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< const int >::type draws(drawsSEXP);
     Rcpp::traits::input_parameter< const int >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< const int >::type threads(threadsSEXP);
@@ -259,6 +259,22 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const double >::type guessing(guessingSEXP);
     Rcpp::traits::input_parameter< const int >::type threads(threadsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_rdp_traits(codes, slopes, intercepts, precision, guessing, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_rdp_claims
+Rcpp::List cpp_rdp_claims(const SEXP mastery, const SEXP heights, const SEXP deviation, const SEXP error, const double class_weight, const bool anchored, const Rcpp::IntegerVector& answered);
+RcppExport SEXP _examlens_cpp_rdp_claims(SEXP masterySEXP, SEXP heightsSEXP, SEXP deviationSEXP, SEXP errorSEXP, SEXP class_weightSEXP, SEXP anchoredSEXP, SEXP answeredSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const SEXP >::type mastery(masterySEXP);
+    Rcpp::traits::input_parameter< const SEXP >::type heights(heightsSEXP);
+    Rcpp::traits::input_parameter< const SEXP >::type deviation(deviationSEXP);
+    Rcpp::traits::input_parameter< const SEXP >::type error(errorSEXP);
+    Rcpp::traits::input_parameter< const double >::type class_weight(class_weightSEXP);
+    Rcpp::traits::input_parameter< const bool >::type anchored(anchoredSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type answered(answeredSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_rdp_claims(mastery, heights, deviation, error, class_weight, anchored, answered));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -345,6 +361,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_examlens_cpp_rdp_shares", (DL_FUNC) &_examlens_cpp_rdp_shares, 6},
     {"_examlens_cpp_rdp_extremes", (DL_FUNC) &_examlens_cpp_rdp_extremes, 2},
     {"_examlens_cpp_rdp_traits", (DL_FUNC) &_examlens_cpp_rdp_traits, 6},
+    {"_examlens_cpp_rdp_claims", (DL_FUNC) &_examlens_cpp_rdp_claims, 7},
     {"_examlens_cpp_encode_responses", (DL_FUNC) &_examlens_cpp_encode_responses, 3},
     {"_examlens_cpp_count_by_item", (DL_FUNC) &_examlens_cpp_count_by_item, 1},
     {"_examlens_cpp_count_by_candidate", (DL_FUNC) &_examlens_cpp_count_by_candidate, 1},

@@ -3,6 +3,7 @@
 
 #include "bind_support.h"
 #include "rdp/centers.h"
+#include "rdp/claims.h"
 #include "rdp/shares.h"
 #include "rdp/traits.h"
 
@@ -20,8 +21,17 @@ rdp::Table as_table(const SEXP matrix) {
 
 std::vector<std::size_t> as_indices(const Rcpp::IntegerVector& positions) {
   std::vector<std::size_t> indices;
+  indices.reserve(positions.size());
   for (const int position : positions) indices.push_back(position - 1);
   return indices;
+}
+
+// NULL weights are equal.
+rdp::Group as_group(const SEXP mastery, const Rcpp::IntegerVector& rows,
+                    const SEXP weights) {
+  return {as_table(mastery), as_indices(rows),
+          Rf_isNull(weights) ? rdp::Vector(rows.size(), 1)
+                             : Rcpp::as<rdp::Vector>(weights)};
 }
 
 std::vector<rdp::Reference> as_references(const Rcpp::List& references) {
@@ -39,21 +49,36 @@ std::vector<rdp::Reference> as_references(const Rcpp::List& references) {
 
 int as_position(const int index) { return index < 0 ? NA_INTEGER : index + 1; }
 
+Rcpp::List likeliest_claims(const rdp::Readings& readings,
+                            const rdp::ClaimKind kind,
+                            const Rcpp::IntegerVector& answered) {
+  Rcpp::IntegerVector attribute(answered.size(), NA_INTEGER);
+  Rcpp::NumericVector chance(answered.size(), NA_REAL);
+  for (R_xlen_t row = 0; row < answered.size(); ++row) {
+    if (answered[row] == 0) continue;
+    const rdp::Claim claim = rdp::likeliest_claim(readings, kind, row);
+    attribute[row] = as_position(claim.attribute);
+    chance[row] = claim.chance;
+  }
+  return Rcpp::List::create(Named("attribute") = attribute,
+                            Named("chance") = chance);
+}
+
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_rdp_mean(const SEXP mastery, const Rcpp::IntegerVector& rows,
-                        const std::vector<double>& weights) {
-  const rdp::Group group = {as_table(mastery), as_indices(rows), weights};
+                        const SEXP weights) {
+  const rdp::Group group = as_group(mastery, rows, weights);
   return Rcpp::List::create(Named("center") = rdp::group_mean(group),
                             Named("covariance") = rdp::mean_covariance(group));
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_rdp_median(const SEXP mastery, const Rcpp::IntegerVector& rows,
-                          const std::vector<double>& weights, const int draws,
-                          const int seed, const int threads) {
-  const rdp::Group group = {as_table(mastery), as_indices(rows), weights};
+                          const SEXP weights, const int draws, const int seed,
+                          const int threads) {
+  const rdp::Group group = as_group(mastery, rows, weights);
   const rdp::Medians medians(group);
   examlens::Monitor monitor = examlens::as_monitor();
   return Rcpp::List::create(
@@ -120,4 +145,20 @@ Rcpp::List cpp_rdp_traits(const Rcpp::RawMatrix& codes, const SEXP slopes,
   return Rcpp::List::create(Named("deviation") = deviation,
                             Named("error") = error,
                             Named("log_likelihood") = log_likelihood);
+}
+
+// The matrices of a reading that has no weight are NULL.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_rdp_claims(const SEXP mastery, const SEXP heights,
+                          const SEXP deviation, const SEXP error,
+                          const double class_weight, const bool anchored,
+                          const Rcpp::IntegerVector& answered) {
+  const rdp::Readings readings = {{as_table(mastery), as_table(heights)},
+                                  {as_table(deviation), as_table(error)},
+                                  class_weight,
+                                  anchored};
+  return Rcpp::List::create(Named("strength") = likeliest_claims(
+                                readings, rdp::ClaimKind::kStrength, answered),
+                            Named("weakness") = likeliest_claims(
+                                readings, rdp::ClaimKind::kWeakness, answered));
 }

@@ -1,11 +1,14 @@
-# Markdown for a page of sections, each with a title, a text and a table.
+# Markdown for a page of sections, each with a title, a text, perhaps a table of
+# its design, and a table of results.
 
 percent <- function(share) {
   ifelse(is.finite(share), sprintf("%.1f%%", 100 * share), "")
 }
 
+# Each string is a paragraph.
 wrap <- function(text) {
-  gsub("  ", " ", strwrap(text, 80))
+  lines <- lapply(strwrap(text, 80, simplify = FALSE), c, "")
+  gsub("  ", " ", utils::head(unlist(lines), -1))
 }
 
 write_page <- function(title, text, sections) {
@@ -13,6 +16,7 @@ write_page <- function(title, text, sections) {
   for (section in sections) {
     writeLines(c(
       "", paste("##", section$title), "", wrap(section$text), "",
+      if (!is.null(section$design)) c(markdown_table(section$design), ""),
       markdown_table(section$table)
     ))
   }

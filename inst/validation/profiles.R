@@ -50,39 +50,40 @@ intervals_section <- function(run) {
   )
 }
 
+new_design <- function(lengths, n, failing, guessing = 0) {
+  list(lengths = lengths, n = n, failing = failing, guessing = guessing)
+}
+
 claim_exams <- list(
-  "9, 23, 5, 8, 15" = list(
-    n = 8940,
-    lengths = c(9, 23, 5, 8, 15),
-    failing = 0.09
-  ),
-  "5 of 12" = list(n = 8940, lengths = rep(12, 5), failing = 0.09),
-  "6, 30, 14, 10" = list(n = 3000, lengths = c(6, 30, 14, 10), failing = 0.2),
-  "7 of 15, guessing" = list(n = 1000, lengths = rep(15, 7), failing = 0.3)
+  A = new_design(c(9, 23, 5, 8, 15), 8940, 0.09),
+  B = new_design(rep(12, 5), 8940, 0.09),
+  C = new_design(c(6, 30, 14, 10), 3000, 0.2),
+  D = new_design(rep(15, 7), 1000, 0.3, guessing = 0.2),
+  E = new_design(c(12, 18, 9, 14, 20, 7), 5000, 0.03)
 )
 
 # `weak` and `strong` say which claims would be right.
 generate_claims <- function(condition) {
   design <- claim_exams[[condition$exam]]
-  exam <- if (condition$truth == "classes") {
-    exam_of_classes(design)
-  } else {
+  exam <- switch(condition$truth,
+    classes = exam_of_classes(design, 0.9 - design$failing / 2),
+    `classes, few masters` = exam_of_classes(design, 0.55),
     exam_of_traits(design, as.numeric(condition$truth))
-  }
-  if (endsWith(condition$exam, "guessing")) {
+  )
+  if (design$guessing > 0) {
     for (item in rownames(exam$qmatrix)) {
-      exam$responses[[item]][stats::runif(design$n) < 0.2] <- 1L
+      exam$responses[[item]][stats::runif(design$n) < design$guessing] <- 1L
     }
   }
   exam
 }
 
-exam_of_classes <- function(design) {
+exam_of_classes <- function(design, prevalence) {
   q <- diag(length(design$lengths))[
     rep(seq_along(design$lengths), design$lengths),
   ]
   exam <- examlens::sim_dcm(design$n, q,
-    prevalence = 0.9 - design$failing / 2, correlation = 0.6,
+    prevalence = prevalence, correlation = 0.6,
     low = c(0.45, 0.7), high = c(0.85, 0.97)
   )
   mastered <- as.matrix(exam$truth$mastery[-1]) == 1
@@ -106,21 +107,23 @@ analyse_claims <- function(exam, condition) {
     control = examlens::dcm_control(starts = 1)
   )
   found <- examlens::rdp_candidates(examlens::rdp(fit))
-  by_contrast <- examlens::rdp_candidates(examlens::rdp(examlens::dcm_mastery(
-    fit
-  )))
+  mastery <- examlens::dcm_mastery(fit)
+  by_contrast <- examlens::rdp_candidates(examlens::rdp(mastery))
   failing <- found$score <=
     stats::quantile(found$score, claim_exams[[condition$exam]]$failing)
   is_true <- function(truth, named) {
     truth[cbind(seq_along(named), match(named, colnames(truth)))]
   }
   among_failing <- data.frame(
+    has_weakness = rowSums(exam$weak) > 0,
     weakness = found$weakness_clear,
     strength = found$strength_clear,
     weakness_right = found$weakness_clear & is_true(exam$weak, found$weakest),
     strength_right = found$strength_clear &
       is_true(exam$strong, found$strongest),
-    by_contrast = by_contrast$weakness_clear
+    by_contrast = by_contrast$weakness_clear,
+    by_contrast_right = by_contrast$weakness_clear &
+      is_true(exam$weak, by_contrast$weakest)
   )[failing, ]
   data.frame(
     t(colMeans(among_failing)),
@@ -128,29 +131,49 @@ analyse_claims <- function(exam, condition) {
   )
 }
 
+design_row <- function(name, design) {
+  data.frame(
+    Exam = name, `Domains' items` = toString(design$lengths),
+    Candidates = format(design$n, big.mark = ","),
+    Failing = percent(design$failing),
+    `Wrong answers guessed right` = percent(design$guessing),
+    check.names = FALSE
+  )
+}
+
 claims_section <- function(run) {
   conditions <- list(
-    truth = c("classes", "0.5", "0.8", "1"),
+    truth = c("classes", "classes, few masters", "0.5", "0.8", "1"),
     exam = names(claim_exams)
   )
   means <- run("claims", conditions, generate_claims, analyse_claims, 30)
   list(
     title = "Named strengths and weaknesses",
-    text = "30 exams each. The truth is a diagnostic model, or traits with the
-      stated correlation; `?rdp_candidates` says when a claim is right. The
-      first two exams have 8,940 candidates of whom 9% fail, the third 3,000 and
-      20%, the last 1,000 and 30%, with a fifth of wrong answers guessed right.
-      The rule's constants were chosen on other items, all in five domains.
-      Shares are of failing candidates, but for the last column. The contrast
-      rule is what a table of probabilities gets.",
+    text = c(
+      "30 exams each, fitted from one start. The truth is a diagnostic model
+       (`classes`; with few masters, 55% master each domain), or traits with the
+       stated correlation. `?rdp_candidates` says when a claim is right and when
+       it is clear. The rule's constants were chosen on other exams and seeds.",
+      "Shares are of failing candidates, but for the last column. At least 80%
+       of their claims should be right, and at a correlation of 1 at most 2%
+       should get one. Under a diagnostic model, a candidate who masters nothing
+       has no weakness to name. A report leaves out a clear claim that one of
+       its bars would contradict.",
+      "The contrast rule is what a table of probabilities gets. It has no
+       responses from which to tell classes from traits, and misses both bounds
+       where traits are highly correlated: give `rdp()` the fit."
+    ),
+    design = do.call(rbind, Map(design_row, names(claim_exams), claim_exams)),
     table = data.frame(
-      `Domains' items` = means$exam, Truth = means$truth,
-      `Told a weakness` = percent(means$weakness),
+      Exam = means$exam, Truth = means$truth,
+      `Have a weakness` = percent(means$has_weakness),
+      `Clear weakness` = percent(means$weakness),
       Rightly = percent(means$weakness_right / means$weakness),
-      `Told a strength` = percent(means$strength),
+      `Clear strength` = percent(means$strength),
       Rightly = percent(means$strength_right / means$strength),
       `Contrast rule` = percent(means$by_contrast),
-      `All candidates told either` = percent(means$anyone),
+      Rightly = percent(means$by_contrast_right / means$by_contrast),
+      `Either, of all candidates` = percent(means$anyone),
       check.names = FALSE
     )
   )

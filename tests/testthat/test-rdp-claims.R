@@ -28,6 +28,55 @@ test_that("under continuous traits, claims are as probable as they say", {
   expect_gt(mean(found$weakness_clear), 0.5)
 })
 
+test_that("claims to the very lowest scorers are right four times in five", {
+  q <- diag(5)[rep(1:5, 10), ]
+  exam <- sim_dcm(
+    1e5,
+    q,
+    "lcdm",
+    0.8,
+    0.7,
+    c(0.4, 0.65),
+    c(0.8, 0.95),
+    seed = 1
+  )
+  found <- rdp_candidates(rdp(fit_once(exam)))
+  found$row <- seq_len(nrow(found))
+  mastered <- as.matrix(exam$truth$mastery[-1]) == 1
+  weak <- truth_of(found, !mastered & rowSums(mastered) > 0, "weakest")
+  strong <- truth_of(found, mastered & rowSums(!mastered) > 0, "strongest")
+  for (failing in c(0.03, 0.1, 0.5)) {
+    failed <- found$score <= quantile(found$score, failing)
+    expect_gt(mean(weak[failed & found$weakness_clear]), 0.8)
+    expect_gt(mean(strong[failed & found$strength_clear]), 0.8)
+  }
+})
+
+test_that("between the readings, a claim's probability is their mixture", {
+  for (own_items in c(6, 1)) {
+    q <- rbind(diag(2)[rep(1:2, own_items), ], matrix(1, 6, 2))
+    exam <- sim_dcm(300, q, seed = 1)
+    fit <- fit_once(exam)
+    traits <- list(
+      slopes = q + 0, intercepts = sin(seq_len(nrow(q))), precision = diag(2),
+      guessing = 0
+    )
+    scores <- score_traits(traits, fit$exam, fit)
+    by_traits <- pnorm(-0.25, scores$deviation, scores$error)
+    posterior <- slow_posterior(fit, exam$responses)$posterior
+    digits <- class_digits(dcm_classes(fit)$class)
+    by_classes <- posterior %*% (digits == 0 & rowSums(digits) > 0)
+    if (own_items == 1) by_traits <- pmin(by_traits, by_classes)
+    found <- likeliest_claims(
+      fit,
+      list(classes = 0.3, traits = traits),
+      fit$exam
+    )
+    expected <- apply(0.3 * by_classes + 0.7 * by_traits, 1, max)
+    expect_near(found$weakness$chance, expected, 1e-9)
+  }
+})
+
 test_that("with one trait behind every domain, nothing is claimed", {
   for (n in c(300, 4000)) {
     found <- rdp_candidates(rdp(fit_once(trait_exam(1, n))))
@@ -88,8 +137,9 @@ test_that("late candidates, and other orders of rows, get the same claims", {
   exam <- trait_exam(0.5, n = 2000)
   fit <- fit_tightly(exam)
   found <- rdp_candidates(rdp(fit))
-  late <- rdp(dcm_freeze(fit), newdata = exam$responses[7:8, ])
-  expect_identical(as.list(rdp_candidates(late)), as.list(found[7:8, ]))
+  rows <- order(found$score)[seq(1, 2000, by = 9)]
+  late <- rdp(dcm_freeze(fit), newdata = exam$responses[rows, ])
+  expect_identical(as.list(rdp_candidates(late)), as.list(found[rows, ]))
   exam$responses <- exam$responses[2000:1, ]
   reversed <- rdp_candidates(rdp(fit_tightly(exam)))
   expect_equal(as.list(reversed[2000:1, ]), as.list(found), tolerance = 1e-5)

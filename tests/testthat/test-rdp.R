@@ -73,6 +73,28 @@ test_that("limits for a mean are the delta method's, by numerical slopes", {
   }
 })
 
+test_that("limits for a median are percentiles of the shares over its draws", {
+  transforms <- list(shift = function(d) d + 1, exp = exp)
+  for (name in names(transforms)) {
+    profile <- rdp(fit, 47, center = "median", transform = name, level = 0.9)
+    for (bar in c("minimum_passers", "all")) {
+      draws <- rdp_reference(profile, bar)$draws
+      for (row in order(total)[c(1, 200, 700, 8940)]) {
+        shares <- proportions(transforms[[name]](t(p[row, ] - t(draws))), 1)
+        limits <- tidy(profile, id = profile$id[row])
+        expect_near(
+          t(limits[limits$bar == bar, c("conf.low", "conf.high")]),
+          apply(shares, 2, sort)[c(50, 950), ], 1e-12
+        )
+      }
+    }
+  }
+  extreme <- rdp(cbind(a = c(0, rep(1, 30)), b = c(0, rep(1, 30))),
+    reference = list(g = 0:30 > 0), center = "median"
+  )
+  expect_identical(tidy(extreme, id = 1)$conf.low[3:4], c(0.5, 0.5))
+})
+
 test_that("limits cover the population's shares about 95% of the time", {
   withr::local_seed(1)
   population <- p[total %in% 47:50, ]
