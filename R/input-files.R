@@ -7,8 +7,9 @@
 #'
 #' Names are kept as they are. A column becomes numbers only if nothing is lost
 #' by that, so identifiers such as `007`, `1E5` or 18 digits stay text. Empty
-#' rows, and columns with neither name nor values, are dropped. Value labels and
-#' SPSS's codes for missing are kept.
+#' rows, and columns with neither name nor values, are dropped; so, with a
+#' message, is a last row labelled `Total`. Value labels and SPSS's codes for
+#' missing are kept.
 #'
 #' `write_exam_file()` writes a CSV file for a spreadsheet, in UTF-8. Text that
 #' begins with `=`, `+`, `-` or `@` gets an apostrophe in front, so that no
@@ -47,10 +48,9 @@ read_exam_file <- function(path, skip = 0, encoding = "UTF-8", dec = ".",
     # Cells that hold numbers come with a point, whatever Excel shows.
     return(typed_columns(table, unique(c(".", dec))))
   }
-  columns <- read_text_cells(path, skip, encoding, call)
-  check_encoding(columns, path, call)
-  check_nothing_passed_over(length(columns), path, skip, call)
-  typed_columns(take_header(columns, path, call), dec)
+  cells <- read_text_cells(path, skip, encoding, call)
+  check_nothing_passed_over(length(cells$top), path, skip, call)
+  typed_columns(take_header(cells, path, call), dec)
 }
 
 check_file <- function(path, call) {
@@ -98,20 +98,64 @@ read_sheet_cells <- function(path, skip, sheet, call) {
     ),
     path, call
   )
-  unname(as.list(cells))
+  cells <- unname(as.list(cells))
+  list(
+    top = lapply(cells, utils::head, top_rows), body = lapply(cells, `[`, -1)
+  )
 }
 
-# Every cell as text, the header's too.
+# Columns that begin with 0 and 1 alone are read as numbers, which is three
+# times as fast as text.
 read_text_cells <- function(path, skip, encoding, call) {
-  cells <- read_or_refuse(
-    data.table::fread(
-      file = path, skip = skip, header = FALSE, colClasses = "character",
-      na.strings = c("", "NA"), blank.lines.skip = TRUE, encoding = encoding,
-      data.table = FALSE, showProgress = FALSE
-    ),
-    path, call
+  text <- plain_lines(read_utf8(path, encoding, call))
+  read <- function(...) {
+    cells <- data.table::fread(
+      text = text, skip = skip, na.strings = c("", "NA"), encoding = "UTF-8",
+      blank.lines.skip = TRUE, keepLeadingZeros = TRUE, integer64 = "character",
+      logical01 = FALSE, data.table = FALSE, showProgress = FALSE, ...
+    )
+    unname(as.list(cells))
+  }
+  top <- read_or_refuse(
+    read(header = FALSE, colClasses = "character", nrows = top_rows), path, call
   )
-  unname(as.list(cells))
+  as_text <- union(1L, which(!vapply(top, begins_scored, TRUE)))
+  body <- read_or_refuse(
+    read(header = TRUE, colClasses = list(character = as_text)), path, call
+  )
+  list(top = top, body = body)
+}
+
+begins_scored <- function(top) {
+  values <- stats::na.omit(top[-1])
+  length(values) > 0 && all(values %in% c("0", "1"))
+}
+
+# fread() takes text without a line break for a command, and a line of spaces
+# for a short row.
+plain_lines <- function(text) {
+  text <- paste0(text, "\n")
+  text <- gsub("\r(?!\n)", "\n", text, perl = TRUE, useBytes = TRUE)
+  gsub("\n[ \t]+(?=\r?\n)", "\n", text, perl = TRUE, useBytes = TRUE)
+}
+
+read_utf8 <- function(path, encoding, call) {
+  bytes <- read_or_refuse(readBin(path, "raw", file.size(path)), path, call)
+  # R's strings can't hold the zero bytes of UTF-16.
+  has_zeros <- length(grepRaw(as.raw(0), bytes, fixed = TRUE)) > 0
+  text <- if (has_zeros) NA_character_ else rawToChar(bytes)
+  if (encoding == "Latin-1") text <- iconv(text, "CP1252", "UTF-8")
+  if (is.na(text) || !validUTF8(text)) {
+    abort_input(
+      c(
+        "{.file {path}} is not in {encoding}.",
+        i = "Save it as CSV in UTF-8, or give its {.arg encoding}:
+             {.val UTF-8} or {.val Latin-1}."
+      ),
+      call
+    )
+  }
+  text
 }
 
 # A reader's warning is an error here: fread() only warns when it stops early.
@@ -133,7 +177,7 @@ read_or_refuse <- function(reading, path, call) {
 # fread() starts, without a word, where the rows become equally long. That is
 # right after a title, but a short row near the top makes it drop the header.
 check_nothing_passed_over <- function(width, path, skip, call) {
-  lines <- readLines(path, skip + 100, warn = FALSE, skipNul = TRUE)
+  lines <- readLines(path, skip + top_rows, warn = FALSE, skipNul = TRUE)
   text <- paste(lines, collapse = "\n")
   # A quoted cell may hold separators and line breaks.
   text <- gsub("\"[^\"]*\"", "x", text, useBytes = TRUE)
@@ -148,117 +192,6 @@ check_nothing_passed_over <- function(width, path, skip, call) {
       c(
         "Row {which(short)[1]} of {.file {path}} has too few cells.",
         i = "Every row needs as many as the header, even if they are empty."
-      ),
-      call
-    )
-  }
-}
-
-check_encoding <- function(columns, path, call) {
-  for (column in columns) {
-    if (!all(validEnc(column))) {
-      abort_input(
-        c(
-          "{.file {path}} is not in UTF-8.",
-          i = "Save it as UTF-8, or read it with
-               {.code encoding = \"Latin-1\"}."
-        ),
-        call
-      )
-    }
-  }
-}
-
-# The header is the first row that fills most of the columns. Rows above it
-# must hold no more than a title.
-take_header <- function(columns, path, call) {
-  columns <- Filter(function(column) !all(is.na(column)), columns)
-  filled <- Reduce(`+`, lapply(columns, Negate(is.na)), 0L)
-  header <- match(TRUE, filled >= min(2, length(columns)) & filled > 0)
-  rows <- which(filled > 0 & seq_along(filled) > header)
-  if (length(rows) == 0) {
-    abort_input("{.file {path}} has no rows below its header.", call)
-  }
-  names <- vapply(columns, `[`, "", header)
-  check_header(names, path, call)
-  stats::setNames(lapply(columns, `[`, rows), replace(names, is.na(names), ""))
-}
-
-check_header <- function(names, path, call) {
-  if (mean(names %in% c("0", "1", NA)) > 0.5 ||
-    ("0" %in% names && !"2" %in% names)) {
-    abort_input(
-      c(
-        "Can't find the column names in {.file {path}}.",
-        x = "Where they should be, it has: {list_some(names)}.",
-        i = "It needs a row of names, and as many cells in every row below. Give
-             the number of lines above the names in {.arg skip}."
-      ),
-      call
-    )
-  }
-}
-
-# Identifiers come first or say so, and 2024.10 among them is not 2024.1.
-typed_columns <- function(table, dec) {
-  padded <- vapply(seq_along(table), function(i) {
-    (i == 1 || grepl("id$", tolower(names(table)[i]))) &&
-      any(grepl("[.,][0-9]*0$", table[[i]], perl = TRUE))
-  }, TRUE)
-  table[!padded] <- lapply(table[!padded], lossless_numbers, dec)
-  # fread() leaves the doubled quotes of a quoted cell as they are.
-  text <- vapply(table, is.character, TRUE)
-  table[text] <- lapply(table[text], function(column) {
-    gsub("\"\"", "\"", enc2utf8(column), fixed = TRUE)
-  })
-  list2DF(table)
-}
-
-lossless_numbers <- function(column, dec) {
-  scored <- data.table::chmatch(column, c("0", "1", NA))
-  if (!anyNA(scored) && !all(scored == 3L)) {
-    return(c(0L, 1L, NA)[scored])
-  }
-  distinct <- unique(column)
-  text <- distinct[!is.na(distinct)]
-  marks <- paste0("[", paste(dec, collapse = ""), "]")
-  pattern <- paste0("^-?(0|[1-9][0-9]{0,14})(", marks, "[0-9]+(e-[0-9]+)?)?$")
-  if (!all(grepl(pattern, text, perl = TRUE))) {
-    return(column)
-  }
-  numbers <- utils::type.convert(
-    sub(marks, ".", distinct, perl = TRUE),
-    as.is = TRUE
-  )
-  if (anyDuplicated(numbers) > 0) column else numbers[match(column, distinct)]
-}
-
-#' @rdname read_exam_file
-#' @export
-write_exam_file <- function(x, path, overwrite = FALSE) {
-  check_class(x, "data.frame", "a data frame")
-  check_writable(check_string(path), check_flag(overwrite))
-  cells <- lapply(x, function(column) {
-    if (is.numeric(column) || is.logical(column)) column else inert_text(column)
-  })
-  names(cells) <- inert_text(names(x))
-  data.table::fwrite(cells, path, bom = TRUE, scipen = 15, showProgress = FALSE)
-  invisible(path)
-}
-
-inert_text <- function(text) {
-  sub("^([-=+@\t\r])", "'\\1", enc2utf8(as.character(text)))
-}
-
-check_writable <- function(path, overwrite, call = caller_env()) {
-  if (!dir.exists(dirname(path))) {
-    abort_input("There is no folder {.file {dirname(path)}}.", call)
-  }
-  if (file.exists(path) && !overwrite) {
-    abort_input(
-      c(
-        "{.file {path}} exists already.",
-        i = "Replace it with {.code overwrite = TRUE}, or choose another name."
       ),
       call
     )

@@ -2,6 +2,7 @@
 # `accepted` (each item's right answers) and `status`.
 
 unscored_statuses <- c("pretest", "withdrawn")
+key_headings <- c("key", "answer", "correct", "correct answer")
 
 read_key <- function(key, call) {
   if (is.data.frame(key) || is.matrix(key)) {
@@ -24,7 +25,7 @@ key_rows <- function(key, call) {
     index <- stats::na.omit(match_names(names, colnames(key), call))
     if (length(index) > 0) table_column(key, index[1], call)
   }
-  answers <- column(c("key", "answer", "correct", "correct answer"))
+  answers <- column(key_headings)
   if (is.null(answers) && nrow(key) == 1) {
     return(wide_key_rows(key, call))
   }
@@ -49,7 +50,17 @@ key_rows <- function(key, call) {
 # Such a column, if it were ignored, would change scores in silence.
 check_key_columns <- function(key, call) {
   pattern <- "^(key|answer).?[0-9]|^alt|pretest|withdrawn|^scored$"
-  suspect <- grep(pattern, tolower(colnames(key)), value = TRUE)
+  headings <- tolower(trim_text(colnames(key)))
+  used <- match_names(c("status", key_headings), colnames(key), call)
+  has_statuses <- vapply(seq_along(headings), function(index) {
+    any(
+      tolower(trim_text(table_column(key, index, call))) %in% unscored_statuses
+    )
+  }, TRUE)
+  suspect <- colnames(key)[
+    grepl(pattern, headings) |
+      (has_statuses & !seq_along(headings) %in% used & ncol(key) > 2)
+  ]
   if (length(suspect) > 0) {
     abort_input(
       c(

@@ -57,3 +57,18 @@ ends_properly <- function(path) {
   seek(connection, max(size - 12, 0))
   length(grepRaw("%%EOF|</html>", readBin(connection, "raw", 12))) > 0
 }
+
+check_writable <- function(path, overwrite, call = caller_env()) {
+  if (!dir.exists(dirname(path))) {
+    abort_input("There is no folder {.file {dirname(path)}}.", call)
+  }
+  if (file.exists(path) && !overwrite) {
+    abort_input(
+      c(
+        "{.file {path}} exists already.",
+        i = "Replace it with {.code overwrite = TRUE}, or choose another name."
+      ),
+      call
+    )
+  }
+}

@@ -68,6 +68,7 @@ test_that("what could be scored wrongly in silence is refused", {
   table <- data.frame(item = "Q1", key = "A")
   expect_refusal(score(answers, cbind(table, status = "trial")), "\"trial\"")
   expect_refusal(score(answers, cbind(table, key2 = "B")), "\"key2\"")
+  expect_refusal(score(answers, cbind(table, type = "Pretest")), "\"type\"")
   singles <- data.frame(Q1 = rep(c("A", "C"), 20))
   expect_refusal(score(singles, c(Q1 = "AC")), "asks for several marks")
   pairs <- data.frame(Q1 = rep("A,C", 40))

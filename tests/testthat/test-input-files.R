@@ -21,6 +21,9 @@ test_that("files as people save them give the clean file's table", {
     paste0("\ufeff", join(lines)),
     join(lines, "\n\n"),
     join(c(lines[1:2], ",,", lines[3:4], ",,")),
+    join(c(" ", lines[1:2], " \t ", lines[3:4], "  ")),
+    join(c(lines[1:2], "  ", lines[3:4]), "\r\n"),
+    join(lines, "\r"),
     join(paste0(lines, ",")),
     join(gsub(",", " , ", lines)),
     join(c("Spring sitting", "", lines)),
@@ -42,6 +45,9 @@ test_that("a file that would lose rows or letters is refused with the cause", {
   expect_refusal(read_text(join(body[-1])), "column names")
   expect_refusal(read_text(join(body[1])), "no rows")
   expect_refusal(read_text(""), "Can't read")
+  expect_refusal(read_text("echo id,a"), "no rows")
+  utf16 <- iconv(join(body), "UTF-8", "UTF-16LE", toRaw = TRUE)[[1]]
+  expect_refusal(read_text(utf16), "not in UTF-8")
   expect_refusal(read_exam_file("no such file"), "There is no file")
   latin <- c(charToRaw("id,a\nZo"), as.raw(0xeb), charToRaw(",1\n"))
   expect_refusal(read_text(latin), "not in UTF-8")
@@ -107,4 +113,23 @@ test_that("identifiers keep zeros and quotes; items may count from 0", {
   text <- "id,0,1,2,3\n2024.0010,1,0,1,1\n\"O\"\"B\",0,1,1,0\n"
   expect_identical(read_text(text)$id, c("2024.0010", "O\"B"))
   expect_identical(read_text("no,a\n1.10,1\n1.2,0\n")$no, c("1.10", "1.2"))
+})
+
+test_that("a spreadsheet's row of totals is no candidate and no item", {
+  for (total in c("Total,,", "TOTAL:,1,2", ",Grand total,2")) {
+    expect_message(table <- read_text(join(c(lines, total, ",,"))), "last row")
+    expect_identical(table, clean)
+  }
+  scales <- c("scale,id", "part,1", "Total,1", "part,2", "Total,2")
+  expect_identical(nrow(read_text(join(scales))), 4L)
+})
+
+test_that("a column that begins with 0 and 1 keeps whatever comes later", {
+  for (late in c("A", "01", "123456789012345678", "2.5")) {
+    cells <- c(rep(0:1, 5000), late, rep(0:1, 300))
+    table <- read_text(join(c("id,x", paste0(seq_along(cells), ",", cells))))
+    expect_identical(as.character(table$x), cells)
+  }
+  titled <- read_text(join(c("Spring,,,", "id,0,1,2", "a,1,0,1")))
+  expect_identical(unlist(titled[-1]), c(`0` = 1L, `1` = 0L, `2` = 1L))
 })
