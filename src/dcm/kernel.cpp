@@ -1,16 +1,15 @@
 #include "dcm/kernel_headers.h"
 
 #include "dcm/vector_kernel.h"
+#include "support/processor.h"
 
 namespace examlens::dcm {
 
 std::vector<std::string> available_kernels() {
   std::vector<std::string> names = {"baseline"};
 #ifdef EXAMLENS_WIDE_KERNELS
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    names.emplace_back("avx2");
-    if (__builtin_cpu_supports("avx512f")) names.emplace_back("avx512");
-  }
+  if (has_avx2()) names.emplace_back("avx2");
+  if (has_avx512()) names.emplace_back("avx512");
 #endif
   return names;
 }

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "support/processor.h"
+
 #define EXAMLENS_INLINE inline __attribute__((always_inline))
 #define EXAMLENS_UNROLL _Pragma("GCC unroll 20")
 
@@ -227,8 +229,7 @@ constexpr Kernel kBaseline = {Baseline::combine, Baseline::project,
 
 bool baseline_only = false;
 
-// MinGW does not align the stack for spilled AVX registers.
-#if defined(__x86_64__) && !defined(_WIN32)
+#ifdef EXAMLENS_WIDE_KERNELS
 
 struct Wide {
   using Vector = double __attribute__((vector_size(32)));
@@ -244,11 +245,7 @@ using Avx2 = Loops<Wide>;
 constexpr Kernel kAvx2 = {with_avx2<Avx2::combine>, with_avx2<Avx2::project>,
                           with_avx2<Avx2::cross>, with_avx2<Avx2::logistic>};
 
-const Kernel& fastest_kernel() {
-  const bool wide =
-      __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-  return wide ? kAvx2 : kBaseline;
-}
+const Kernel& fastest_kernel() { return has_avx2() ? kAvx2 : kBaseline; }
 
 #else
 
