@@ -17,8 +17,8 @@
 #'   and `indicator`: the original `verdict`; the share of replicates `flagged`,
 #'   with Wilson's limits `flagged_low` and `flagged_high` for the error of
 #'   resampling; the shares `uniform`, `nonuniform` and `not_testable`; and the
-#'   `contrast`'s `odds_ratio`, its median over replicates (`bagged`) and its
-#'   percentile limits `conf.low` and `conf.high`.
+#'   `contrast`'s `odds_ratio` and `odds_ratio_type`, its median over replicates
+#'   (`bagged`) and its percentile limits `conf.low` and `conf.high`.
 #' @examples
 #' exam <- dtf_exam(
 #'   osce$candidates,
@@ -46,7 +46,8 @@ dif_bootstrap <- function(x, replicates = 200, seed = NULL, level = 0.95) {
   gather <- function(part) do.call(cbind, lapply(draws, `[[`, part))
   tests <- c(
     x$tests[c("unit", "indicator", "verdict")],
-    recurrence(gather("verdict"), level), x$tests[c("contrast", "odds_ratio")],
+    recurrence(gather("verdict"), level),
+    x$tests[c("contrast", "odds_ratio", "odds_ratio_type")],
     percentiles(gather("odds_ratio"), level)
   )
   new_result(

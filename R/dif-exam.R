@@ -120,33 +120,37 @@ dif_stations <- function(data, formula, groups, station = NULL,
 }
 
 # A list: the `outcome` as response codes, its `name` and `labels`, and the
-# matching `scores`.
+# matching `scores` with their `sources`.
 read_matched_outcome <- function(formula, data, call) {
   check_formula(formula, 2, "status ~ score1 + score2", "formula", call)
   terms <- additive_terms(formula, data, "formula", call)
   values <- formula_values(terms, data, "formula", call)
   outcome <- read_outcome(values[[1]], names(values)[1], call$event, call)
-  list(
-    outcome = cpp_encode_responses(list(outcome$codes), 1L, nrow(data)),
-    name = names(values)[1], labels = outcome$labels,
-    scores = read_matching(values[-1], call)
+  codes <- cpp_encode_responses(list(outcome$codes), 1L, nrow(data))
+  c(
+    list(outcome = codes, name = names(values)[1], labels = outcome$labels),
+    read_matching(values[-1], attr(values, "sources"), call)
   )
 }
 
-# A named list of vectors; a matrix gives one for each column.
-read_matching <- function(values, call) {
-  scores <- Map(function(value, name) {
-    numbers <- read_measurements(value, name, "The matching score", call)
+# A list: the `scores`, named vectors, of which a matrix gives one for each
+# column; and the `sources` of those that are no column of the data.
+read_matching <- function(values, sources, call) {
+  scores <- list()
+  for (k in seq_along(values)) {
+    name <- names(values)[k]
+    numbers <- read_measurements(values[[k]], name, "The matching score", call)
     if (NCOL(numbers) == 1) {
-      return(rlang::set_names(list(as.vector(numbers)), name))
+      scores <- c(scores, rlang::set_names(list(as.vector(numbers)), name))
+      next
     }
-    columns <- seq_len(ncol(numbers))
-    rlang::set_names(
-      lapply(columns, function(j) as.vector(numbers[, j])),
-      paste0(name, columns)
-    )
-  }, values, names(values))
-  do.call(c, unname(scores))
+    names <- paste0(name, seq_len(ncol(numbers)))
+    scores <- c(scores, matrix_columns(unclass(numbers), names))
+    sources[names] <- lapply(seq_along(names), function(j) {
+      bquote(.(sources[[name]] %||% as.name(name))[, .(j)])
+    })
+  }
+  list(scores = scores, sources = sources)
 }
 
 read_stations <- function(station, data, call) {

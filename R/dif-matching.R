@@ -19,6 +19,7 @@ read_item_sheet <- function(data, items, groups, call) {
   codes <- encode_responses(data, columns, items, "data", call)
   outcome <- c(item_outcome(codes, call$event, call), list(responses = codes))
   outcome$scores <- matching$scores
+  outcome$sources <- matching$sources
   cohort <- read_cohort(data, groups, call)
   cohort$raters <- read_categories(call$rater, data, "rater", call)
   sheet <- new_sheet(items, outcome, cohort)
@@ -57,17 +58,14 @@ common_anchors <- function(sheet, anchors, call) {
 # Beyond chance, and by enough to matter.
 is_tied_to <- function(indicator, saw) {
   if (!is.factor(indicator)) {
-    indicator <- factor(findInterval(
-      indicator,
-      stats::quantile(indicator, 1:3 / 4)
-    ))
+    quartiles <- stats::quantile(indicator, 1:3 / 4)
+    indicator <- factor(findInterval(indicator, quartiles))
   }
   sizes <- tabulate(indicator, nlevels(indicator))
   rates <- (tabulate(indicator[saw], nlevels(indicator)) / sizes)[sizes > 0]
   squares <- sum(sizes[sizes > 0] * (rates - mean(saw))^2) / stats::var(saw)
-  isTRUE(
-    diff(range(rates)) > 0.05 && chisq_p(squares, length(rates) - 1) < 1e-4
-  )
+  p <- chi_square_p(squares, length(rates) - 1)
+  isTRUE(diff(range(rates)) > 0.05 && p < 1e-4)
 }
 
 item_outcome <- function(codes, event, call) {
@@ -85,8 +83,11 @@ read_match <- function(match, data, items, call) {
   if (is.character(match) && length(match) > 0 && all(match %in% items)) {
     return(list(match = "total", anchors = intersect(items, match)))
   }
-  scores <- read_matching(supplied_scores(match, data, items, call), call)
-  list(match = "supplied", anchors = character(), scores = scores)
+  values <- supplied_scores(match, data, items, call)
+  c(
+    list(match = "supplied", anchors = character()),
+    read_matching(values, attr(values, "sources"), call)
+  )
 }
 
 supplied_scores <- function(match, data, items, call) {

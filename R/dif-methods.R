@@ -18,7 +18,8 @@
 #'   and the same for `nonuniform`. Under the three steps, the latter are of the
 #'   most significant interaction, if any was added.
 #' * `contrast`, `odds_ratio`, `conf.low` and `conf.high`, for the level that
-#'   differs most surely from the reference.
+#'   differs most surely from the reference; and `odds_ratio_type`, which is
+#'   "average over ability" under a non-uniform verdict, and else "common".
 #' * `ets_delta` and `ets_class`, as in [dif_mantel_haenszel()]: they follow the
 #'   unadjusted p, and are negative where the level is at a disadvantage.
 #' * `delta_r2`, the rise in Nagelkerke's R-squared from the indicator and,
@@ -28,10 +29,11 @@
 #'   every candidate moved from the reference level to this one.
 #'
 #' `tidy(x, "groups")` has a row for each level: `n`, `passed`, `excluded`, the
-#' unadjusted `pass_rate`, its effects as above, and `ability_gap`, its distance
-#' above the reference level on the matching scores in standard deviations (for
-#' a continuous indicator, the correlation). `tidy(x, "sparse")` has the
-#' levels with fewer than five passes or five fails, which are worth merging.
+#' unadjusted `pass_rate`, its effects and `verdict` as above, and
+#' `ability_gap`, its distance above the reference level on the matching scores
+#' in standard deviations (for a continuous indicator, the correlation).
+#' `tidy(x, "sparse")` has the levels with fewer than five passes or five fails,
+#' which are worth merging.
 #'
 #' `glance()` has one row of counts. `summary()` prints Tables 2 to 10 of
 #' [dif_tables()] for the exam or a chosen `unit`, and otherwise Table 10.
@@ -62,7 +64,7 @@ group_table <- function(x) {
   sheet <- rep(seq_along(units), lengths(units))[
     match(x$units$unit, unlist(units))
   ]
-  table <- x$contrasts
+  table <- judged_contrasts(x)
   table$ability_gap <- unlist(lapply(sheets, ability_gaps)[sheet])
   table
 }
@@ -247,7 +249,7 @@ format_groups <- function(table) {
   if (nrow(table) > 0) {
     text_table(labels = 2, list(
       Group = unrepeated(first$indicator[order]), Level = first$level[order],
-      n = format_count(round(average(table$n))),
+      n = format_count(average(table$n)),
       `Pass rate` = format_decimals(average(table$pass_rate), 3),
       `Score gap (SD)` = format_decimals(average(table$ability_gap), 2)
     ))

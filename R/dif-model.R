@@ -3,13 +3,16 @@
 #' Refits an exam, station or item as the verdicts leave it: all main effects,
 #' and the interactions that were flagged. Matching scores are centred at their
 #' means inside interactions. Under `match_reliability` the model holds the
-#' corrected scores, and takes them as known.
+#' corrected scores and takes them as known, so `predict()` takes the scores of
+#' new data to be free of error.
 #'
 #' @param x A result of [dtf_exam()], [dif_stations()] or [dif_items()].
 #' @param unit The name of a station or item; `NULL` will do if there is only
 #'   one.
 #' @return A fit, as from [logit_fit()], whose `rows` are those of the study's
-#'   data.
+#'   data. New data for `predict()` have the columns that the study was given;
+#'   an item's own matching score is `total score`, `weighted score` or
+#'   `rest score`.
 #' @examples
 #' study <- dif_stations(
 #'   osce$stations, status ~ checklist + written + communication, ~language,
@@ -177,7 +180,7 @@ unit_formula <- function(outcome, predictors, pairs) {
 }
 
 # Row numbers and counts are those of the user's data, and new data need only
-# the scores, from which their bends follow.
+# its columns, from which transformed scores and their bends follow.
 in_terms_of_study <- function(model, sheet, bends) {
   model$rows <- sheet$rows[model$rows]
   model$read <- sheet$read
@@ -186,5 +189,6 @@ in_terms_of_study <- function(model, sheet, bends) {
   variables <- as.list(attr(model$recipe$terms, "predvars"))
   variables[1 + match(names(bends), names(model$frame))] <- bends
   attr(model$recipe$terms, "predvars") <- as.call(variables)
+  model$recipe$sources <- sheet$sources
   model
 }

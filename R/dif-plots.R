@@ -31,9 +31,7 @@ autoplot.dif_study <- function(object, type = "odds_ratios", unit = NULL,
   call <- environment()
   check_choice(type, c("odds_ratios", "curves", "roc", "influence"))
   if (type == "odds_ratios") {
-    table <- object$contrasts
-    test <- slot_tests(object$sheets[[1]]$indicators, nrow(object$units))
-    table$verdict <- object$tests$verdict[test]
+    table <- judged_contrasts(object)
     return(plot_verdicts(table, unit, indicator, object$settings$alpha, call))
   }
   unit <- check_one_unit(unit, object, call)
@@ -105,7 +103,10 @@ plot_verdicts <- function(table, unit, indicator, alpha, call) {
       title = "Odds ratios at equal matching scores",
       caption = paste0(
         "Lines are unadjusted ", 100 * (1 - alpha), "% limits. ",
-        "Above 1, the level named first has the event more often."
+        "Above 1, the level named first has the event more often.",
+        if (any(table$verdict %in% "non-uniform")) {
+          "\nA non-uniform effect is drawn at its average over ability."
+        }
       )
     )
 }
@@ -124,7 +125,7 @@ plot_curves <- function(fit, test, sheets) {
     curves, ggplot2::aes(.data$ability, .data$rate, colour = .data$group)
   ) +
     observed_rates(fit, test$indicator, ability) +
-    ggplot2::geom_line(linewidth = 0.9) +
+    ggplot2::geom_line(linewidth = 0.9, na.rm = TRUE) +
     ggplot2::scale_colour_manual(test$indicator, values = colours) +
     ggplot2::expand_limits(y = 0:1) +
     ggplot2::labs(
@@ -155,6 +156,8 @@ group_curves <- function(fit, indicator, scores, ability) {
     mean(score) + slope * (grid$ability - mean(ability))
   })
   newdata[[indicator]] <- grid$group
+  # These are the model's variables already, not the user's columns.
+  fit$recipe$sources <- NULL
   grid$rate <- predict.logit_fit(fit, list2DF(newdata), "response")
   if (!is.factor(values)) grid$group <- in_order(format_brief(grid$group))
   grid

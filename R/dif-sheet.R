@@ -2,9 +2,10 @@
 # and matching scores. It has only complete rows:
 #   units, outcome       names, and a column of response codes for each
 #   scores, indicators   named lists; a factor's first level is its reference
-#   weights, sampling, raters
-#   rows                 the candidates' rows in the user's data
-#   read, missing, given how many rows there were, how many lacked what, and how
+#   sources              the calls that made any of those from the user's
+#   columns weights, sampling, raters rows                 the candidates' rows
+#   in the user's data read, missing, given how many rows there were, how many
+#   lacked what, and how
 #                        many each level had
 #
 # The readers take the frame of the user's call, whose arguments they check.
@@ -51,7 +52,8 @@ read_cohort <- function(data, groups, call) {
   )
   list(
     indicators = indicators, weights = weights$values,
-    sampling = weights$sampling, rows = seq_len(nrow(data))
+    sampling = weights$sampling, rows = seq_len(nrow(data)),
+    group_sources = attr(indicators, "sources")
   )
 }
 
@@ -75,6 +77,8 @@ take_candidates <- function(sheet, rows) {
 
 new_sheet <- function(units, outcome, cohort) {
   sheet <- c(list(units = units), outcome, cohort)
+  sheet$sources <- c(outcome$sources, cohort$group_sources)
+  sheet$group_sources <- NULL
   sheet$read <- length(sheet$rows)
   sheet$given <- unlist(
     lapply(sheet$indicators, sum_by_level, if (!sheet$sampling) sheet$weights),

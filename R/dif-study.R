@@ -4,12 +4,8 @@ new_study <- function(kind, sheets, settings, call) {
   lapply(sheets, check_sheet, settings, call)
   study <- list(kind = kind, sheets = sheets, settings = settings)
   found <- run_study(study, call)
-  if (models_failure(sheets[[1]])) found <- in_terms_of_passing(found)
+  if (models_failure(sheets[[1]]$labels)) found <- in_terms_of_passing(found)
   new_result(c(study, found), "dif_study")
-}
-
-models_failure <- function(sheet) {
-  identical(outcome_keys(sheet$labels[2]), "0")
 }
 
 # Odds ratios are for the event, but what is called a pass stays one.
@@ -43,10 +39,11 @@ test_sheets <- function(sheets, settings, kind, call, units = NULL) {
   } else {
     three_steps(tests, sheets, settings, call)
   }
-  result$tests <- list2DF(c(
-    with_verdicts(result$tests, settings$alpha),
-    effect_sizes(found, contrasts, indicators, tests$p_uniform, settings$alpha)
-  )[test_columns_in_order])
+  effects <- effect_sizes(
+    found, contrasts, indicators, tests$p_uniform, settings$alpha
+  )
+  tests <- with_verdicts(c(result$tests, effects), settings$alpha)
+  result$tests <- list2DF(tests[test_columns_in_order])
   units <- new_table(
     unit = found$names$unit, n = found$units$used,
     rater_sd = found$units$rater_sd
@@ -58,8 +55,8 @@ test_columns_in_order <- c(
   "unit", "indicator", "verdict", "n", "statistic_uniform", "df_uniform",
   "p_uniform", "p_uniform_adjusted", "statistic_nonuniform", "df_nonuniform",
   "p_nonuniform", "p_nonuniform_adjusted", "contrast", "odds_ratio", "conf.low",
-  "conf.high", "ets_delta", "ets_class", "delta_r2", "r2_class",
-  "pass_rate_difference", "method", "reason"
+  "conf.high", "odds_ratio_type", "ets_delta", "ets_class", "delta_r2",
+  "r2_class", "pass_rate_difference", "method", "reason"
 )
 
 gather_screens <- function(screens, units) {
@@ -92,6 +89,11 @@ engine_tests <- function(found, indicators, procedure, kind) {
   per_test <- function(x) rep(x, each = length(indicators))
   rated <- per_test(!is.na(found$units$rater_sd))
   method <- c("ml", "firth")[1 + (tests$separated > 0 & !rated)]
+  reason <- obstacle_reasons(kind)[tests$obstacle + 1]
+  if (procedure == "complete") {
+    reason[is.na(reason) & is.na(tests$ratio_nonuniform)] <-
+      "no non-uniform test, as the data don't give each level a slope"
+  }
   list(
     unit = per_test(found$names$unit),
     indicator = rep(indicators, length(found$names$unit)),
@@ -102,7 +104,7 @@ engine_tests <- function(found, indicators, procedure, kind) {
     df_nonuniform = as.integer(tests$df_nonuniform),
     p_nonuniform = chi_square_p(tests$ratio_nonuniform, tests$df_nonuniform),
     method = replace(method, tests$obstacle > 0, NA),
-    reason = obstacle_reasons(kind)[tests$obstacle + 1]
+    reason = reason
   )
 }
 
@@ -137,7 +139,14 @@ with_verdicts <- function(tests, alpha) {
   verdict[which(tests$p_uniform_adjusted < alpha)] <- "uniform"
   verdict[which(tests$p_nonuniform_adjusted < alpha)] <- "non-uniform"
   tests$verdict <- replace(verdict, is.na(tests$p_uniform), "not testable")
+  tests$odds_ratio_type <- odds_ratio_types(tests$odds_ratio, tests$verdict)
   tests
+}
+
+# Where curves cross, no one odds ratio holds at every score.
+odds_ratio_types <- function(odds_ratio, verdict) {
+  types <- c("common", "average over ability")[1 + (verdict == "non-uniform")]
+  replace(types, is.na(odds_ratio), NA)
 }
 
 is_flag <- function(verdict) {
@@ -179,4 +188,13 @@ interaction_tests <- function(fit, pairs) {
 check_study <- function(x, arg = caller_arg(x), call = caller_env()) {
   wanted <- "a result of dtf_exam(), dif_stations() or dif_items()"
   check_class(x, "dif_study", wanted, arg, call)
+}
+
+# The `contrasts` of a study, each with the `verdict` of its test.
+judged_contrasts <- function(x) {
+  table <- x$contrasts
+  test <- slot_tests(x$sheets[[1]]$indicators, nrow(x$units))
+  table$verdict <- x$tests$verdict[test]
+  table$odds_ratio_type <- odds_ratio_types(table$odds_ratio, table$verdict)
+  table
 }

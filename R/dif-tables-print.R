@@ -79,11 +79,12 @@ format_counts <- function(table) {
 }
 
 format_global_tests <- function(table) {
-  text_table(list(
+  lines <- text_table(list(
     Test = c("Likelihood Ratio", "Score", "Wald"),
     `Chi-Square` = format_decimals(table$statistic, 2),
     DF = format_count(table$df), `Pr > ChiSq` = format_p(table$p.value)
   ))
+  c(lines, describe_missing_tests(table, "the slopes"))
 }
 
 format_estimates <- function(table) {

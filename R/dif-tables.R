@@ -16,7 +16,7 @@
 #'
 #' * `table2`: continuous variables by outcome, with no weights.
 #' * `table3`: counts of categorical variables by outcome.
-#' * `table4`: tests that all slopes are zero.
+#' * `table4`: tests that all slopes are zero, as in [logit_tests()].
 #' * `table5`: coefficients, with Wald's chi-square and unadjusted p.
 #' * `table6`: odds ratios, with Wald's limits, or the profile's under Firth's
 #'   method.
@@ -86,8 +86,7 @@ descriptive_tables <- function(sheet) {
     ),
     table3 = count_table(
       Filter(is.factor, sheet$indicators),
-      passed != models_failure(sheet),
-      heads
+      passed != models_failure(sheet$labels), heads
     )
   )
 }

@@ -20,20 +20,30 @@ check_formula <- function(formula, sides, example, arg, call) {
   if (!inherits(formula, "formula") || length(formula) != sides + 1) {
     abort_input("{.arg {arg}} must be a formula like {.code {example}}.", call)
   }
-  if ("|" %in% all.names(formula[[sides + 1]], max.names = 1) ||
-    grepl("(1 |", deparse1(formula), fixed = TRUE)) {
-    abort_input(
-      "{.arg {arg}} can't hold a random effect. Name its column in
-       {.arg rater}.",
-      call
-    )
-  }
   formula
 }
 
 formula_terms <- function(formula, data, arg, call) {
   dotted <- if ("." %in% all.vars(formula)) as.data.frame(data)
-  blame_formula(stats::terms(formula, data = dotted), arg, call)
+  terms <- blame_formula(stats::terms(formula, data = dotted), arg, call)
+  if (any(c("|", "||") %in% all.names(formula))) check_fixed(terms, arg, call)
+  terms
+}
+
+check_fixed <- function(terms, arg, call) {
+  predictors <- as.list(attr(terms, "variables"))[
+    -seq_len(1 + attr(terms, "response"))
+  ]
+  if (any(vapply(predictors, rlang::is_call, TRUE, c("|", "||")))) {
+    abort_input(
+      c(
+        "{.arg {arg}} can't hold a random effect. Name its column in
+         {.arg rater}.",
+        i = "If {.code |} means \"or\", put it inside {.code I()}."
+      ),
+      call
+    )
+  }
 }
 
 blame_formula <- function(code, arg, call) {
@@ -75,7 +85,8 @@ predictor_column <- function(data, index, call) {
   table_column(data, index, call)
 }
 
-# The value of each of the formula's variables, under its name.
+# The value of each of the formula's variables, under its name, with their
+# formula_sources() as the attribute `sources`.
 formula_values <- function(terms, data, arg, call) {
   variables <- attr(terms, "variables")
   columns <- formula_columns(terms, data, arg, call)
@@ -91,7 +102,50 @@ formula_values <- function(terms, data, arg, call) {
       call
     )
   }
+  attr(values, "sources") <- formula_sources(terms, values, data)
   values
+}
+
+# The calls that make the formula's transformed variables from new data, under
+# their names. A scaling or a basis stays that of `values`.
+formula_sources <- function(terms, values, data) {
+  calls <- as.list(attr(terms, "variables"))[-1]
+  made <- vapply(calls, is.call, TRUE)
+  if (!any(made)) {
+    return(NULL)
+  }
+  Map(function(value, call) {
+    with_constants(stats::makepredictcall(value, call), terms, data)
+  }, values[made], calls[made])
+}
+
+# Writes in the constants that an expression takes from the formula's
+# environment. Results keep no environment, and by the time of a prediction the
+# same name may mean something else.
+with_constants <- function(expression, terms, data) {
+  names <- all.vars(expression)
+  names <- names[!names %in% colnames(data)]
+  values <- lapply(
+    rlang::set_names(names), get0, environment(terms) %||% baseenv()
+  )
+  constant <- vapply(values, function(value) {
+    (is.atomic(value) || is.vector(value)) && length(value) > 0 &&
+      NROW(value) != nrow(data)
+  }, TRUE)
+  replace_names(expression, values[constant])
+}
+
+# As substitute(), but a function's name is left alone.
+replace_names <- function(expression, values) {
+  if (length(values) == 0) {
+    return(expression)
+  }
+  if (is.call(expression)) {
+    arguments <- lapply(as.list(expression)[-1], replace_names, values)
+    return(as.call(c(expression[[1]], arguments)))
+  }
+  known <- is.name(expression) && as.character(expression) %in% names(values)
+  if (known) values[[as.character(expression)]] else expression
 }
 
 variable_name <- function(expression) {

@@ -53,27 +53,34 @@ labelled_factor <- function(values) {
   factor(plain, codes, ifelse(is.na(text), codes, text))
 }
 
-# A named list with a factor or numbers for each indicator. `groups` is a
-# formula, column names, or one vector.
+# A named list with a factor or numbers for each indicator. It keeps the
+# `sources` of a formula's values.
 read_groups <- function(groups, data, call) {
+  values <- group_values(groups, data, call)
+  for (name in names(values)) {
+    given <- if (is.data.frame(data)) .subset2(data, name)
+    if (inherits(given, "haven_labelled")) values[[name]] <- given
+    values[[name]] <- read_indicator(values[[name]], name, call)
+  }
+  values
+}
+
+# `groups` is a formula, column names, or one vector.
+group_values <- function(groups, data, call) {
   if (inherits(groups, "formula")) {
     check_formula(groups, 1, "~ gender + age", "groups", call)
     terms <- additive_terms(groups, data, "groups", call)
-    values <- formula_values(terms, data, "groups", call)
-  } else if (is.character(groups) && length(groups) %in% seq_len(ncol(data)) &&
+    return(formula_values(terms, data, "groups", call))
+  }
+  if (is.character(groups) && length(groups) %in% seq_len(ncol(data)) &&
     (length(groups) != nrow(data) || all(groups %in% colnames(data)))) {
-    values <- named_columns(groups, data, "groups", call)
-  } else if (is.atomic(groups) && length(groups) == nrow(data)) {
-    values <- list(group = groups)
-  } else {
+    return(named_columns(groups, data, "groups", call))
+  }
+  if (!is.atomic(groups) || length(groups) != nrow(data)) {
     wanted <- "a formula, column names, or a value for each row"
     abort_argument(groups, wanted, "groups", call)
   }
-  Map(function(value, name) {
-    given <- if (is.data.frame(data)) .subset2(data, name)
-    if (inherits(given, "haven_labelled")) value <- given
-    read_indicator(value, name, call)
-  }, values, names(values))
+  list(group = groups)
 }
 
 # Numbers are codes for categories if there are two of them, or up to nine

@@ -33,6 +33,11 @@ outcome_keys <- function(values) {
   replace(keys, is.na(values) | keys %in% c("", "na"), NA)
 }
 
+# `labels` are those of read_outcome().
+models_failure <- function(labels) {
+  identical(outcome_keys(labels[2]), "0")
+}
+
 check_two_outcomes <- function(keys, written, rows, name, event, call) {
   numbers <- suppressWarnings(as.numeric(keys))
   odd <- which(numbers != round(numbers) | is.infinite(numbers))

@@ -57,3 +57,19 @@ choose_interval <- function(interval, fit, call = caller_env()) {
 each_coefficient <- function(fit) {
   diag(length(fit$coefficients))
 }
+
+# Where columns are aliased, a comparison can be made only if it gives the same
+# answer whichever of them is dropped.
+is_estimable <- function(fit, contrasts) {
+  if (!any(fit$aliased)) {
+    return(rep(TRUE, ncol(contrasts)))
+  }
+  kept <- !fit$aliased
+  through <- qr.coef(
+    qr(fit$x[, kept, drop = FALSE]),
+    fit$x[, !kept, drop = FALSE]
+  )
+  own <- contrasts[!kept, , drop = FALSE]
+  gaps <- own - crossprod(through, contrasts[kept, , drop = FALSE])
+  colSums(abs(gaps) > 1e-6 * pmax(abs(own), 1), na.rm = TRUE) == 0
+}

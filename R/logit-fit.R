@@ -76,7 +76,9 @@ logit_fit <- function(formula, data, method = "auto", coding = "reference",
     coding = coding, event = event, rater = rater, weights = weights,
     reference = reference, weight_type = weight_type
   )
-  fit_logit(read_logit_model(formula, data, settings, call), method, call)
+  model <- read_logit_model(formula, data, settings, call)
+  model$call <- rerunnable_call(match.call())
+  fit_logit(model, method, call)
 }
 
 fit_logit <- function(model, method, call) {

@@ -9,6 +9,11 @@ read_logit_model <- function(formula, data, settings, call) {
     arg = "formula", call = call
   )
   terms <- attr(frame, "terms")
+  attr(terms, "predvars") <- with_constants(
+    attr(terms, "predvars"),
+    terms,
+    data
+  )
   outcome <- read_outcome(frame[[1]], names(frame)[1], settings$event, call)
   frame[[1]] <- outcome$codes
   frame[] <- Map(read_predictor, frame, names(frame), list(call))
@@ -161,35 +166,4 @@ coded_factor <- function(values, name, recipe) {
 model_offset <- function(recipe, frame) {
   offsets <- attr(recipe$terms, "offset")
   if (length(offsets) > 0) as.double(Reduce(`+`, frame[offsets]))
-}
-
-# The predictors of new data, with the fit's levels.
-read_new_frame <- function(recipe, newdata, environment, call) {
-  check_table(newdata, call = call)
-  environment(recipe$terms) <- environment
-  frame <- evaluate_frame(recipe$terms, newdata, "newdata", call)
-  frame[] <- Map(function(values, name) {
-    levels <- recipe$levels[[name]]
-    if (is.null(levels)) {
-      return(read_measurements(values, name, "The predictor", call))
-    }
-    known_levels(as_categories(values), levels, name, call)
-  }, frame, names(frame))
-  frame
-}
-
-known_levels <- function(values, levels, name, call) {
-  unknown <- which(!values %in% c(levels, NA))
-  if (length(unknown) > 0) {
-    abort_input(
-      c(
-        "Row {unknown[1]} of {.arg newdata} has
-         {.val {as.character(values[unknown[1]])}} for {.val {name}}, a level
-         that the model has not seen.",
-        i = "Its levels are: {list_some(levels)}."
-      ),
-      call
-    )
-  }
-  factor(as.character(values), levels)
 }

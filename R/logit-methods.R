@@ -14,7 +14,9 @@
 #'   `"response"`.
 #' @param se.fit `TRUE` or `FALSE`: whether to add standard errors.
 #' @param ... For `anova()`, larger fits to the same rows, each holding the one
-#'   before it. Otherwise unused.
+#'   before it. For `update()`, named arguments of [logit_fit()] to change.
+#'   Otherwise unused.
+#' @param formula. A change to the formula, such as `. ~ . + age`, or `NULL`.
 #' @return
 #' * `tidy()`: a row for each coefficient, with `term`, `estimate`, `std.error`,
 #'   `statistic` (Wald's z), `p.value`, and on request `conf.low` and
@@ -24,7 +26,10 @@
 #'   Nagelkerke's `r.squared`, `rater_sd`, `method`, `separated` and
 #'   `converged`. Likelihoods carry no penalty.
 #' * `predict()`: a vector, for a rater with no effect; or a list of `fit` and
-#'   `se.fit`. `fitted()` and `residuals()` include each rater's effect.
+#'   `se.fit`. It is `NA` for a new row that differs in columns which the fit
+#'   could not tell apart. `fitted()` and `residuals()` include each rater's
+#'   effect.
+#' * `update()`: a new fit, from the call that made this one with the changes.
 #' * `anova()`: likelihood-ratio tests, of each term given all others, or of
 #'   each fit against the one before it.
 #' * `summary()`: a list of the fit, its `coefficients`, `tests`, `odds_ratios`
@@ -32,7 +37,7 @@
 #' * `coef()`, `vcov()`, `confint()`, `logLik()` and `nobs()`: as for any model.
 #' @examples
 #' small <- logit_fit(status ~ rapport + ethics, osce$candidates)
-#' large <- logit_fit(status ~ rapport + ethics + age, osce$candidates)
+#' large <- update(small, . ~ . + age)
 #' anova(small, large)
 #' confint(large)
 #' predict(small, data.frame(rapport = 400, ethics = 450), "response")
@@ -97,52 +102,6 @@ logLik.logit_fit <- function(object, ...) {
 nobs.logit_fit <- function(object, ...) {
   counted <- !is.null(object$weights) && !object$sampling
   if (counted) sum(object$weights) else length(object$outcome)
-}
-
-#' @rdname logit_methods
-#' @export
-predict.logit_fit <- function(object, newdata = NULL, type = "link",
-                              se.fit = FALSE, ...) { # nolint: object_name.
-  check_choice(type, c("link", "response"))
-  check_flag(se.fit)
-  frame <- object$frame
-  x <- object$x
-  if (!is.null(newdata)) {
-    frame <- read_new_frame(object$recipe, newdata, caller_env(), environment())
-    x <- model_columns(object$recipe, frame)
-  }
-  log_odds <- drop(x %*% object$coefficients) +
-    model_offset(object$recipe, frame) %||% 0
-  fit <- if (type == "link") log_odds else stats::plogis(log_odds)
-  if (!se.fit) {
-    return(fit)
-  }
-  slope <- if (type == "link") 1 else stats::dlogis(log_odds)
-  list(fit = fit, se.fit = slope * contrast_errors(object$covariance, t(x)))
-}
-
-rated_log_odds <- function(fit) {
-  fit$log_odds + if (fit$nodes > 0) fit$rater_effects[fit$raters] else 0
-}
-
-#' @rdname logit_methods
-#' @export
-fitted.logit_fit <- function(object, ...) {
-  stats::plogis(rated_log_odds(object))
-}
-
-#' @rdname logit_methods
-#' @export
-residuals.logit_fit <- function(object, type = "deviance", ...) {
-  check_choice(type, c("deviance", "pearson", "response"))
-  sign <- 2 * object$outcome - 1
-  margin <- sign * rated_log_odds(object)
-  weights <- case_weights(object)
-  sign * switch(type,
-    deviance = sqrt(-2 * weights * stats::plogis(margin, log.p = TRUE)),
-    pearson = sqrt(weights * exp(-margin)),
-    response = stats::plogis(-margin)
-  )
 }
 
 # nolint start: object_name_linter. These names are broom's.

@@ -11,7 +11,8 @@
 #' @inheritParams logit_tests
 #' @param units A named vector or list of numbers, such as `c(age = 5)`, or
 #'   `NULL`. Predictors that it does not name rise by 1.
-#' @param interval `"wald"` or `"profile"`. An infinite estimate always gets the
+#' @param interval `"wald"`, `"profile"`, or `NULL` for the profile under
+#'   Firth's method and Wald's otherwise. An infinite estimate always gets the
 #'   profile's one-sided limit.
 #' @param level A confidence level between 0 and 1.
 #' @param at A named list with one or more values for partners in interactions,
@@ -37,22 +38,6 @@ logit_odds_ratios <- function(fit, units = NULL, interval = "wald",
     odds_ratio = exp(limits$estimate), conf.low = exp(limits$low),
     conf.high = exp(limits$high)
   )
-}
-
-# Where columns are aliased, a comparison can be made only if it gives the same
-# answer whichever of them is dropped.
-is_estimable <- function(fit, contrasts) {
-  if (!any(fit$aliased)) {
-    return(rep(TRUE, ncol(contrasts)))
-  }
-  kept <- !fit$aliased
-  through <- qr.coef(
-    qr(fit$x[, kept, drop = FALSE]),
-    fit$x[, !kept, drop = FALSE]
-  )
-  gaps <- contrasts[!kept, , drop = FALSE] -
-    crossprod(through, contrasts[kept, , drop = FALSE])
-  colSums(abs(gaps), na.rm = TRUE) < 1e-6
 }
 
 # Labels, and a column of `contrasts` for each comparison. Each is the

@@ -6,7 +6,8 @@
 #'   of non-events above each threshold; or `"influence"`, each row's change in
 #'   chi-square against its fitted probability.
 #' @param labels A whole number: how many of the most influential rows to name.
-#' @param ... For odds ratios, arguments of [logit_odds_ratios()].
+#' @param ... For odds ratios, arguments of [logit_odds_ratios()]. Limits are
+#'   by default those of `summary()`.
 #' @return `autoplot()` returns a ggplot. `plot()` draws it, and returns it
 #'   invisibly.
 #' @examples
@@ -36,8 +37,8 @@ top_down <- function(labels) {
   factor(labels, rev(unique(labels)))
 }
 
-plot_fit_odds_ratios <- function(fit, level = 0.95, ...) {
-  table <- logit_odds_ratios(fit, level = level, ...)
+plot_fit_odds_ratios <- function(fit, level = 0.95, interval = NULL, ...) {
+  table <- logit_odds_ratios(fit, level = level, interval = interval, ...)
   check_estimates(table, caller_env())
   at <- ifelse(is.na(table$at), "", paste0("\nat ", wrap_text(table$at, 40)))
   table$row <- top_down(paste0(table$term, ": ", table$contrast, at))

@@ -127,13 +127,22 @@ format_tests <- function(tests) {
   ratio <- tests[tests$test == "lr", ]
   score <- tests[tests$test == "score", ]
   wald <- tests[tests$test == "wald", ]
-  text_table(list(
+  lines <- text_table(list(
     Term = ratio$term, df = format_count(ratio$df),
     `Likelihood ratio` = format_decimals(ratio$statistic, 2),
     p = format_p(ratio$p.value), Score = format_decimals(score$statistic, 2),
     p = format_p(score$p.value), Wald = format_decimals(wald$statistic, 2),
     p = format_p(wald$p.value)
   ))
+  c(lines, describe_missing_tests(tests, tests$term))
+}
+
+describe_missing_tests <- function(tests, terms) {
+  names <- c(lr = "likelihood-ratio", score = "score", wald = "Wald")
+  notes <- paste0(
+    "No ", names[tests$test], " test of ", terms, ": ", tests$reason, "."
+  )
+  strwrap(notes[!is.na(tests$reason)], exdent = 2)
 }
 
 format_odds_ratios <- function(table) {

@@ -60,7 +60,8 @@ test_rater_variance <- function(fit) {
 rater_effects <- function(fit, level) {
   weights <- case_weights(fit)
   heads <- if (fit$sampling) 1 else weights
-  sums <- rowsum(cbind(heads, weights, weights * fit$outcome), fit$raters)
+  passed <- fit$outcome != models_failure(fit$labels)
+  sums <- rowsum(cbind(heads, weights, weights * passed), fit$raters)
   margin <- stats::qnorm((1 + level) / 2) * fit$rater_errors
   list(
     rater = levels(fit$raters), n = sums[, 1],

@@ -7,15 +7,16 @@
 #' \eqn{b' V^{-1} b} over the tested coefficients.
 #'
 #' Reduced models use the rows of the full one. Under Firth's method they keep
-#' its penalty, and with raters they keep the random intercept. What a term
+#' its penalty, and with raters they keep the random intercept, whose
+#' variance the score test holds at its estimate in the reduced fit. What a term
 #' shares with other terms can't be tested, and takes no degree of freedom. A
 #' term inside an interaction is tested where its partners' columns are zero,
 #' which depends on `coding`.
 #'
 #' @param fit A fit from [logit_fit()].
 #' @return A data frame with `term` (`"(global)"` first), `test` (`"lr"`,
-#'   `"score"` or `"wald"`), `statistic`, `df` and `p.value`. An infinite
-#'   estimate has no Wald test.
+#'   `"score"` or `"wald"`), `statistic`, `df`, `p.value`, and the `reason`
+#'   where a statistic is `NA`: an infinite estimate, for one, has no Wald test.
 #' @examples
 #' logit_tests(logit_fit(status ~ ethics + language + age, osce$candidates))
 #' @export
@@ -34,9 +35,13 @@ test_columns <- function(problem, blocks) {
   found <- matrix(cpp_logit_tests(problem, lapply(blocks, `-`, 1L)), 4)
   statistic <- replace(c(found[-1, ]), is.nan(c(found[-1, ])), NA)
   df <- rep(as.integer(found[1, ]), each = 3)
+  reason <- rep("an estimate is infinite, or has no variance", length(df))
+  reason[rep(is.nan(found[2, ]), each = 3)] <- "a fit did not converge"
+  reason[df == 0] <- "it adds nothing to the other terms"
   new_table(
     test = rep(c("lr", "score", "wald"), length(blocks)),
-    statistic = statistic, df = df, p.value = chi_square_p(statistic, df)
+    statistic = statistic, df = df, p.value = chi_square_p(statistic, df),
+    reason = replace(reason, !is.na(statistic), NA)
   )
 }
 

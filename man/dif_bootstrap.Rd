@@ -27,8 +27,8 @@ A list of class \code{dif_bootstrap}. \code{tidy()} gives a row for each \code{u
 and \code{indicator}: the original \code{verdict}; the share of replicates \code{flagged},
 with Wilson's limits \code{flagged_low} and \code{flagged_high} for the error of
 resampling; the shares \code{uniform}, \code{nonuniform} and \code{not_testable}; and the
-\code{contrast}'s \code{odds_ratio}, its median over replicates (\code{bagged}) and its
-percentile limits \code{conf.low} and \code{conf.high}.
+\code{contrast}'s \code{odds_ratio} and \code{odds_ratio_type}, its median over replicates
+(\code{bagged}) and its percentile limits \code{conf.low} and \code{conf.high}.
 }
 \description{
 Bags a study: draws its candidates with replacement, and runs all of it

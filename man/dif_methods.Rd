@@ -30,7 +30,8 @@ a \code{reason}; \code{n}; and \code{method}, which is "firth" if either test ne
 and the same for \code{nonuniform}. Under the three steps, the latter are of the
 most significant interaction, if any was added.
 \item \code{contrast}, \code{odds_ratio}, \code{conf.low} and \code{conf.high}, for the level that
-differs most surely from the reference.
+differs most surely from the reference; and \code{odds_ratio_type}, which is
+"average over ability" under a non-uniform verdict, and else "common".
 \item \code{ets_delta} and \code{ets_class}, as in \code{\link[=dif_mantel_haenszel]{dif_mantel_haenszel()}}: they follow the
 unadjusted p, and are negative where the level is at a disadvantage.
 \item \code{delta_r2}, the rise in Nagelkerke's R-squared from the indicator and,
@@ -41,10 +42,11 @@ every candidate moved from the reference level to this one.
 }
 
 \code{tidy(x, "groups")} has a row for each level: \code{n}, \code{passed}, \code{excluded}, the
-unadjusted \code{pass_rate}, its effects as above, and \code{ability_gap}, its distance
-above the reference level on the matching scores in standard deviations (for
-a continuous indicator, the correlation). \code{tidy(x, "sparse")} has the
-levels with fewer than five passes or five fails, which are worth merging.
+unadjusted \code{pass_rate}, its effects and \code{verdict} as above, and
+\code{ability_gap}, its distance above the reference level on the matching scores
+in standard deviations (for a continuous indicator, the correlation).
+\code{tidy(x, "sparse")} has the levels with fewer than five passes or five fails,
+which are worth merging.
 
 \code{glance()} has one row of counts. \code{summary()} prints Tables 2 to 10 of
 \code{\link[=dif_tables]{dif_tables()}} for the exam or a chosen \code{unit}, and otherwise Table 10.

@@ -14,13 +14,16 @@ one.}
 }
 \value{
 A fit, as from \code{\link[=logit_fit]{logit_fit()}}, whose \code{rows} are those of the study's
-data.
+data. New data for \code{predict()} have the columns that the study was given;
+an item's own matching score is \verb{total score}, \verb{weighted score} or
+\verb{rest score}.
 }
 \description{
 Refits an exam, station or item as the verdicts leave it: all main effects,
 and the interactions that were flagged. Matching scores are centred at their
 means inside interactions. Under \code{match_reliability} the model holds the
-corrected scores, and takes them as known.
+corrected scores and takes them as known, so \code{predict()} takes the scores of
+new data to be free of error.
 }
 \examples{
 study <- dif_stations(

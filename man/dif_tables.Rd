@@ -23,7 +23,7 @@ report does. Each has a column \code{unit}.
 \itemize{
 \item \code{table2}: continuous variables by outcome, with no weights.
 \item \code{table3}: counts of categorical variables by outcome.
-\item \code{table4}: tests that all slopes are zero.
+\item \code{table4}: tests that all slopes are zero, as in \code{\link[=logit_tests]{logit_tests()}}.
 \item \code{table5}: coefficients, with Wald's chi-square and unadjusted p.
 \item \code{table6}: odds ratios, with Wald's limits, or the profile's under Firth's
 method.

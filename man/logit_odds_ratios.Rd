@@ -18,7 +18,8 @@ logit_odds_ratios(
 \item{units}{A named vector or list of numbers, such as \code{c(age = 5)}, or
 \code{NULL}. Predictors that it does not name rise by 1.}
 
-\item{interval}{\code{"wald"} or \code{"profile"}. An infinite estimate always gets the
+\item{interval}{\code{"wald"}, \code{"profile"}, or \code{NULL} for the profile under
+Firth's method and Wald's otherwise. An infinite estimate always gets the
 profile's one-sided limit.}
 
 \item{level}{A confidence level between 0 and 1.}

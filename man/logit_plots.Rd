@@ -24,7 +24,8 @@
 of non-events above each threshold; or \code{"influence"}, each row's change in
 chi-square against its fitted probability.}
 
-\item{...}{For odds ratios, arguments of \code{\link[=logit_odds_ratios]{logit_odds_ratios()}}.}
+\item{...}{For odds ratios, arguments of \code{\link[=logit_odds_ratios]{logit_odds_ratios()}}. Limits are
+by default those of \code{summary()}.}
 
 \item{labels}{A whole number: how many of the most influential rows to name.}
 }

@@ -11,8 +11,8 @@ logit_tests(fit)
 }
 \value{
 A data frame with \code{term} (\code{"(global)"} first), \code{test} (\code{"lr"},
-\code{"score"} or \code{"wald"}), \code{statistic}, \code{df} and \code{p.value}. An infinite
-estimate has no Wald test.
+\code{"score"} or \code{"wald"}), \code{statistic}, \code{df}, \code{p.value}, and the \code{reason}
+where a statistic is \code{NA}: an infinite estimate, for one, has no Wald test.
 }
 \description{
 Tests that all slopes are zero, and then each term given all the others (a
@@ -23,7 +23,8 @@ the gradient and information of the full model, the statistics are
 }
 \details{
 Reduced models use the rows of the full one. Under Firth's method they keep
-its penalty, and with raters they keep the random intercept. What a term
+its penalty, and with raters they keep the random intercept, whose
+variance the score test holds at its estimate in the reduced fit. What a term
 shares with other terms can't be tested, and takes no degree of freedom. A
 term inside an interaction is tested where its partners' columns are zero,
 which depends on \code{coding}.

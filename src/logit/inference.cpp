@@ -37,6 +37,9 @@ Peak penalised_null(const Design& design, const Fit& full,
   return climb(ascent, pick(design.null_coefficients(), full.columns));
 }
 
+// The raters' variance is held at its estimate under the null. The
+// likelihood is concave in the coefficients, but away from its peak not in them
+// and the variance together.
 double score_statistic(const Design& design, const Fit& full,
                        const Vector& at) {
   Point point = ascent_of(design, full, kForEstimates).objective(at);
@@ -45,9 +48,11 @@ double score_statistic(const Design& design, const Fit& full,
         design.likelihood(full.columns, at, design.outcomes().counts)
             .information;
   }
-  const Cholesky information(point.information);
+  const Index width = size_of(full.columns);
+  const Cholesky information(point.information.topLeftCorner(width, width));
   if (information.needed_ridge()) return kNaN;
-  return information.solve(point.gradient).dot(point.gradient);
+  const Vector gradient = point.gradient.head(width);
+  return information.solve(gradient).dot(gradient);
 }
 
 double wald_statistic(const Fit& full, const Matrix& covariance,

@@ -61,6 +61,9 @@ test_that("the three steps are the report's", {
   second <- wald(y ~ (a + b) * g + age)
   expect_near(tidy(study)$statistic_uniform, first[4:5], 1e-6)
   expect_identical(tidy(study)$verdict, c("non-uniform", "not detected"))
+  expect_identical(
+    tidy(study)$odds_ratio_type, c("average over ability", "common")
+  )
   tables <- dif_tables(study)
   expect_near(tables$table9$statistic, second[6:7], 1e-6)
   steep$crossed <- steep$g * (steep$a - mean(steep$a))
@@ -182,4 +185,14 @@ test_that("crossing curves are found, where the three steps miss them", {
   }, logical(2))
   expect_gte(mean(found[1, ]), 0.9)
   expect_lte(mean(found[2, ]), 0.25)
+})
+
+test_that("a test that is missing says why", {
+  data$rare <- data$y == 1 & seq_len(600) < 20
+  study <- dtf_exam(data, y ~ a, ~rare, rater = "rater")
+  expect_identical(tidy(study)$p_nonuniform, NA_real_)
+  expect_match(
+    printed(summary(study)),
+    "No Wald test of the slopes: an estimate is infinite.*no non-uniform test"
+  )
 })

@@ -137,7 +137,7 @@ test_that("aliased columns are named, and shared ones are not tested", {
   expect_near(
     anova(fit)$statistic[5], glm_ratio(y ~ a + half, y ~ a + g, data), 1e-6
   )
-  expect_match(printed(summary(fit)), "Odds ratios")
+  expect_match(printed(summary(fit)), "No score test of twin: it adds nothing")
 })
 
 test_that("incomplete rows are counted, and names stay text", {
@@ -162,6 +162,7 @@ test_that("bad models are refused by name", {
   expect_refusal(logit_fit(y ~ height, data), "\"height\", which is not there")
   expect_refusal(logit_fit(~a, data), "must be a formula like")
   expect_refusal(logit_fit(y ~ a + (1 | rater), data), "random effect")
+  expect_refusal(logit_fit(y ~ (a | rater) + b, data), "random effect")
   expect_refusal(logit_fit(y ~ log(g), data), "Can't evaluate")
   expect_refusal(logit_fit(y ~ I(a / 0), data), "finite numbers.*Row 1")
   expect_refusal(logit_fit(y ~ a, data[data$y == 1, ]), "in every row")

@@ -94,3 +94,34 @@ test_that("NIH reviews, with 4,555 raters, agree with glmer", {
   expect_near(fit$rater_sd, 0.557183, 1e-4)
   expect_near(c(logLik(fit)), -1259.266310, 1e-6)
 })
+
+test_that("score tests are those of glmer's likelihood at the null variance", {
+  skip_if_not_installed("lme4")
+  station <- subset(osce$stations, station == "S01")
+  station$x <- c(scale(station$checklist))
+  model <- status == "pass" ~ x + language + (1 | examiner)
+  null <- tight_glmer(status == "pass" ~ (1 | examiner), station)
+  deviance <- lme4::glmer(model, station, binomial,
+    nAGQ = 25, devFunOnly = TRUE,
+    control = lme4::glmerControl(tolPwrss = 1e-13)
+  )
+  loss <- function(b) deviance(c(lme4::getME(null, "theta"), b)) / 2
+  at <- c(lme4::fixef(null), 0, 0)
+  slope <- apply(diag(1e-4, 3), 1, function(h) {
+    (loss(at + h) - loss(at - h)) / 2e-4
+  })
+  fit <- logit_fit(status ~ x + language, station, rater = "examiner")
+  expect_equal(
+    logit_tests(fit)$statistic[2],
+    sum(slope * solve(optimHess(at, loss), slope)),
+    tolerance = 1e-5
+  )
+})
+
+test_that("a rater's pass rate is for passing, whatever the event", {
+  failing <- logit_fit(y ~ a, data, event = 0, rater = "rater")
+  expect_near(
+    tidy(logit_raters(failing))$pass_rate, tapply(data$y, data$rater, mean),
+    1e-12
+  )
+})
