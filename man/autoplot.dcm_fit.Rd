@@ -21,7 +21,7 @@ attributes, in the Q-matrix's column order.
 where it is significant at 0.05 after Holm's adjustment.
 }}
 
-\item{items}{A character vector of the items to show. \code{NULL} is the first 30
+\item{items}{A character vector of the items to show. \code{NULL} is the first 24
 for \code{"items"}, and the first 100 for \code{"residuals"}.}
 
 \item{...}{For \code{plot()}, passed to \code{autoplot()}.}

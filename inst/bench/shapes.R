@@ -7,8 +7,8 @@ script <- sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 source(file.path(dirname(script), "tasks.R"))
 
 chosen <- c(
-  "dcm_mastery", "augment", "dcm_reliability", "dcm_item_fit", "dcm_person_fit",
-  "tidy, fit", "rdp", "subscore_value", "score_responses", "read_exam_file"
+  "dcm_mastery", "augment", "dcm_reliability", "dcm_person_fit", "tidy, fit",
+  "rdp", "subscore_value", "score_responses", "read_exam_file"
 )
 cases <- commandArgs(trailingOnly = TRUE)
 if (length(cases) == 0) cases <- c("short", "long", "weak", "booklets", "ten")

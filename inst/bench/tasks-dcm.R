@@ -105,7 +105,7 @@ dcm_tasks <- alist(
   augment = c(
     augment(fit),
     GDINA = GDINA::personparm(gdina, "MAP"),
-    gap = ours$.class != do.call(paste0, theirs[seq_len(ncol(q))])
+    gap = ours$.probability - exp(apply(GDINA::indlogPost(gdina), 1, max))
   ),
   simulate = c(simulate(fit), CDM = CDM::sim_model(cdm)),
   `autoplot, fit` = c(

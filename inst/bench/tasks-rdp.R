@@ -57,7 +57,7 @@ rdp_tasks <- alist(
     gap = ours$tests$r.squared[1] - theirs$r.squared
   ),
   score_responses = c(
-    score_responses(answers, key),
+    score_responses(answers, key, omitted = "missing"),
     `plain R` = lapply(answers[-1], function(given) {
       as.integer(toupper(trimws(given)) == "A")
     }),

@@ -96,3 +96,16 @@ test_that("the conventional report counts its contradictions", {
   expect_identical(counts$of, c(5L, 5L, 2L, 2L, 3L, 3L, 2L))
   expect_false("undecided" %in% dcm_classify(table, undecided = c(0.5, 0.5))$a)
 })
+
+test_that("the item plot's bars are as tall as the items' probabilities", {
+  fit <- fit_once(firm_exam())
+  items <- c("Item13", "Item2")
+  bars <- ggplot2::layer_data(autoplot(fit, items = items))
+  expected <- c(
+    dcm_item_probabilities(fit)[
+      "Item13", c("000", "100", "010", "001", "110", "101", "011", "111")
+    ],
+    dcm_item_probabilities(fit)["Item2", c("000", "010")]
+  )
+  expect_near((bars$ymax - bars$ymin)[order(bars$xmin)], expected, 1e-12)
+})
