@@ -1,8 +1,9 @@
 #' Plot a simulation study
 #'
 #' Draws each measure of [summary.sim_study()] against one column of the
-#' conditions, with 95% Monte Carlo limits. Methods differ in colour, and the
-#' other conditions in panel. Dashed lines mark no bias, `level` and `alpha`.
+#' conditions, with 95% Monte Carlo limits (Wilson's, for coverage and
+#' rejection). Methods differ in colour, and the other conditions in panel.
+#' Dashed lines mark no bias, `level` and `alpha`.
 #'
 #' @param object,x A study from [sim_study()].
 #' @param along A string: the column of the conditions for the horizontal axis.
@@ -62,15 +63,34 @@ study_points <- function(table, variety, along, measures) {
   design <- stats::setNames(table[seq_along(variety)], names(variety))
   panels <- design[variety > 1 & names(variety) != along]
   series <- table[-c(seq_along(variety), ncol(table) - 0:3)]
-  margin <- stats::qnorm(0.975) * table$mc_error
+  limits <- monte_carlo_limits(table)
   new_table(
     x = joint_label(design[along]), series = joint_label(series),
     panel = joint_label(panels, named = TRUE),
     measure = factor(table$measure, measures, measure_titles(measures)),
-    value = table$value, low = table$value - margin,
-    high = table$value + margin,
+    value = table$value, low = limits$low, high = limits$high,
     joined = rep(is.numeric(design[[along]]), nrow(table))
   )
+}
+
+# Rates get Wilson's limits, which stay between 0 and 1 and do not vanish there.
+monte_carlo_limits <- function(table) {
+  z <- stats::qnorm(0.975)
+  center <- table$value
+  margin <- z * table$mc_error
+  rate <- which(
+    table$measure %in% c("coverage", "rejection") & center >= 0 & center <= 1
+  )
+  p <- center[rate]
+  pull <- z^2 *
+    ifelse(
+      p %in% 0:1,
+      1 / table$replicates[rate],
+      table$mc_error[rate]^2 / (p * (1 - p))
+    )
+  center[rate] <- (p + pull / 2) / (1 + pull)
+  margin[rate] <- sqrt(margin[rate]^2 + pull^2 / 4) / (1 + pull)
+  list(low = center - margin, high = center + margin)
 }
 
 # One factor from several columns: numbers in order, and text as it comes.

@@ -35,8 +35,9 @@ A ggplot, which \code{plot()} draws and returns invisibly.
 }
 \description{
 Draws each measure of \code{\link[=summary.sim_study]{summary.sim_study()}} against one column of the
-conditions, with 95\% Monte Carlo limits. Methods differ in colour, and the
-other conditions in panel. Dashed lines mark no bias, \code{level} and \code{alpha}.
+conditions, with 95\% Monte Carlo limits (Wilson's, for coverage and
+rejection). Methods differ in colour, and the other conditions in panel.
+Dashed lines mark no bias, \code{level} and \code{alpha}.
 }
 \examples{
 study <- sim_study(

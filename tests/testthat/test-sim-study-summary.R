@@ -61,3 +61,20 @@ test_that("the plot draws the summary's values and limits", {
   expect_silent(plot(small_study(replicates = 1), measures = "rmse"))
   expect_error(autoplot(study, along = "m"), "`along` must be one of")
 })
+
+test_that("a rate is drawn with Wilson's limits, even where it is 0", {
+  study <- sim_study(
+    list(rate = c(0, 0.3)),
+    identity,
+    function(data, condition) {
+      data.frame(p.value = as.numeric(runif(1) > condition$rate))
+    },
+    20,
+    1
+  )
+  points <- autoplot(study)$data
+  for (row in 1:2) {
+    expected <- prop.test(20 * points$value[row], 20, correct = FALSE)$conf.int
+    expect_near(c(points$low[row], points$high[row]), c(expected), 1e-12)
+  }
+})
