@@ -17,6 +17,7 @@ open_study_folder <- function(dir, identity, seed, ignore, call) {
   if (file.exists(file)) {
     saved <- read_study_file(file, call)
     check_same_study(saved, identity, seed, ignore, dir, call)
+    add_new_variables(saved, identity$variables, file, call)
   } else {
     saved <- c(
       list(format_version = folder_version, seed = seed %||% new_seed()),
@@ -30,8 +31,7 @@ open_study_folder <- function(dir, identity, seed, ignore, call) {
 }
 
 start_study_folder <- function(dir, saved, file, call) {
-  draft <- paste0(file, ".part")
-  if (length(setdiff(list.files(dir), basename(draft))) > 0) {
+  if (length(setdiff(list.files(dir), basename(draft_of(file)))) > 0) {
     abort_input(
       c(
         "{.file {dir}} holds other files, and no study.",
@@ -43,8 +43,25 @@ start_study_folder <- function(dir, saved, file, call) {
   if (!dir.exists(dir)) {
     write_or_abort(dir, dir.create(dir, recursive = TRUE), call)
   }
-  write_or_abort(file, saveRDS(saved, draft), call)
-  write_or_abort(file, file.rename(draft, file), call)
+  write_study_file(saved, file, call)
+}
+
+# A variable that was forgotten at first decides results from now on.
+add_new_variables <- function(saved, variables, file, call) {
+  new <- variables[setdiff(names(variables), names(saved$variables))]
+  if (length(new) > 0) {
+    saved$variables <- c(saved$variables, new)
+    write_study_file(saved, file, call)
+  }
+}
+
+draft_of <- function(file) {
+  paste0(file, ".part")
+}
+
+write_study_file <- function(saved, file, call) {
+  write_or_abort(file, saveRDS(saved, draft_of(file)), call)
+  write_or_abort(file, file.rename(draft_of(file), file), call)
 }
 
 read_study_file <- function(file, call) {

@@ -71,11 +71,15 @@ describe_problems <- function(study, type, verb) {
   }
 }
 
-warn_of_failures <- function(study) {
+warn_of_failures <- function(study, saved) {
   failures <- describe_problems(study, "error", "failed")
   if (!is.null(failures)) {
     cli::cli_warn(
-      c("{failures}", i = "The study's {.field problems} lists them."),
+      c(
+        "{failures}",
+        i = "The study's {.field problems} lists them.",
+        i = if (saved) "{.code retry = TRUE} runs them again."
+      ),
       class = "examlens_warning"
     )
   }

@@ -78,33 +78,29 @@ sim_study <- function(conditions, generate, analyse, replicates = 100,
   check_class(ignore, "character", "a character vector")
   run <- simulate_study(study, count, seed, dir, retry, ignore, call)
   result <- new_sim_study(study$conditions, replicates, run)
-  warn_of_failures(result)
+  warn_of_failures(result, saved = !is.null(dir))
   result
 }
 
 # Returns the study's `seed`, and each replicate's in `seeds` with its record.
 simulate_study <- function(study, count, seed, dir, retry, ignore, call) {
-  labelled <- study
-  labelled$conditions <- factors_as_text(study$conditions)
+  study$conditions <- factors_as_text(study$conditions)
   variables <- if (!is.null(dir) || plan_has_workers()) {
-    study_variables(labelled)
+    study_variables(study)
   }
   run <- if (is.null(dir)) {
     list(seed = seed %||% new_seed())
   } else {
-    identity <- study_identity(labelled, variables)
+    identity <- study_identity(study, variables)
     open_study_folder(dir, identity, seed, ignore, call)
   }
   records <- read_journal(run$journal, count)
   if (retry) records[has_failed(records)] <- list(NULL)
   seeds <- replicate_seeds(count, run$seed)
-  labelled$rows <- lapply(
-    seq_len(nrow(study$conditions)),
-    take_table_rows,
-    table = labelled$conditions
-  )
+  rows <- seq_len(nrow(study$conditions))
+  study$conditions <- lapply(rows, take_table_rows, table = study$conditions)
   records <- run_replicates(
-    seeds, study_replicate, labelled, "Simulating",
+    seeds, study_replicate, study, "Simulating",
     worker_globals(variables), run$journal, records
   )
   list(seed = run$seed, seeds = seeds, records = records)
@@ -120,8 +116,12 @@ task_condition <- function(task, condition_count) {
   (task - 1L) %% condition_count + 1L
 }
 
+# Here `conditions` is a list of one-row tables.
 study_replicate <- function(task, study) {
-  condition <- study$rows[[task_condition(task, length(study$rows))]]
+  condition <- study$conditions[[task_condition(
+    task,
+    length(study$conditions)
+  )]]
   # Made first, since `analyse` may draw numbers before it reads its data.
   data <- study$generate(condition)
   check_analysis(study$analyse(data, condition))

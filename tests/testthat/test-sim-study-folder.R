@@ -62,6 +62,17 @@ test_that("a setting that is kept in an environment is part of the study", {
   expect_error(small_study(generate, dir = dir), "`settings` has changed")
 })
 
+test_that("a variable that was missing at first is watched once it is there", {
+  dir <- withr::local_tempdir()
+  generate <- function(condition) draw_sample(condition) + forgotten
+  expect_warning(small_study(generate, dir = dir), "retry = TRUE")
+  forgotten <- 1
+  found <- small_study(generate, dir = dir, retry = TRUE)
+  expect_identical(found, small_study(generate))
+  forgotten <- 2
+  expect_error(small_study(generate, dir = dir), "`forgotten` has changed")
+})
+
 test_that("comments and layout make no different study", {
   dir <- withr::local_tempdir()
   written <- function(text) eval(parse(text = text, keep.source = TRUE))
