@@ -39,6 +39,7 @@ sim_dcm <- function(n, qmatrix, model = "lcdm", prevalence = 0.5,
   check_number(correlation, 0, 1)
   check_proportions(low, 2)
   check_proportions(high, 2)
+  check_memory(4 * n * nrow(q), "So large an exam")
   types <- read_item_models(model, rownames(q), rownames(q), call)
   prerequisites <- read_hierarchy(hierarchy, colnames(q), call)
   with_seed(seed, {

@@ -97,51 +97,24 @@ plant_in_items <- function(items, dif, call) {
   effects <- c("uniform", "crossing", "slope", "difficulty")
   check_planted(dif, "item", effects, call)
   rows <- planted_rows(dif$item, items$item, "item", call)
+  check_each(dif$item, duplicated(rows), "dif$item", "distinct items", call)
   given <- intersect(effects, names(dif))
   items[rows, given] <- as.list(dif)[given]
   items
 }
 
-check_planted <- function(dif, keys, effects, call) {
-  usable <- is.data.frame(dif) && all(keys %in% names(dif)) &&
-    all(names(dif) %in% c(keys, effects)) &&
-    all(vapply(as.list(dif)[setdiff(names(dif), keys)], function(x) {
-      is.numeric(x) && all(is.finite(x))
-    }, TRUE))
-  if (!usable) {
-    abort_input(
-      "{.arg dif} must be a data frame with {.field {keys}}, and numbers in any
-       of {.field {effects}}.",
-      call
-    )
-  }
-}
-
-planted_rows <- function(wanted, names, what, call) {
-  rows <- match(wanted, if (is.numeric(wanted)) seq_along(names) else names)
-  if (anyNA(rows)) {
-    abort_input(
-      c(
-        "There is no {what} {.val {as.character(wanted[is.na(rows)][1])}}.",
-        i = "There are: {list_some(names)}."
-      ),
-      call
-    )
-  }
-  rows
-}
-
-# One expression reuses its memory, which is a third of the time here.
 draw_answers <- function(items, traits, is_focal) {
-  answers <- Map(function(trait, slope, difficulty, uniform, crossing) {
-    favour <- if (uniform != 0 || crossing != 0) {
-      is_focal * (uniform + crossing * (trait - difficulty))
+  lapply(rlang::set_names(seq_len(nrow(items)), items$item), function(j) {
+    trait <- traits[[items$trait[j]]]
+    favour <- 0
+    if (items$uniform[j] != 0 || items$crossing[j] != 0) {
+      distance <- trait - items$difficulty[j]
+      favour <- is_focal * (items$uniform[j] + items$crossing[j] * distance)
     }
+    # As one expression this reuses its memory, which saves a third of the time.
     as.integer(
-      (1 + exp(slope * (difficulty - trait) - (favour %||% 0))) *
+      (1 + exp(items$slope[j] * (items$difficulty[j] - trait) - favour)) *
         stats::runif(length(trait)) < 1
     )
-  }, traits[items$trait], items$slope, items$difficulty, items$uniform,
-  items$crossing)
-  stats::setNames(answers, items$item)
+  })
 }

@@ -53,6 +53,11 @@ sim_osce <- function(n = 2644, stations = 12, examiners = 40, gaps = NULL,
   )
   with_seed(seed, {
     people <- osce_people(n, call)
+    check_memory(
+      100 * nrow(people) * length(names),
+      "So large an exam",
+      call = call
+    )
     design$dif <- read_station_dif(dif, names, people, call)
     design$pools <- split(
       seq_len(nrow(people)), people[["language"]] %||% 1, drop = TRUE
@@ -66,6 +71,7 @@ sim_osce <- function(n = 2644, stations = 12, examiners = 40, gaps = NULL,
       design
     )
     exam <- assemble_osce(people, domains, drawn, reliability)
+    check_indicator_names(exam, call)
     exam$truth <- list(
       ability = ability, gaps = gaps, dif = design$dif, dtf = dtf,
       examiners = stack_tables(lapply(drawn, `[[`, "examiners")),
@@ -195,4 +201,17 @@ assemble_osce <- function(people, domains, drawn, reliability) {
     )),
     stations = list2DF(c(marks, lapply(people, rep, length(drawn))))
   )
+}
+
+check_indicator_names <- function(tables, call) {
+  for (columns in lapply(tables, names)) {
+    if (anyDuplicated(columns) > 0) {
+      abort_input(
+        "The exam would have two columns called
+         {.val {columns[anyDuplicated(columns)]}}. Rename or remove the one in
+         {.arg n}.",
+        call
+      )
+    }
+  }
 }
