@@ -45,8 +45,12 @@ cpp_logit_profile <- function(problem, contrasts, roots) {
     .Call(`_examlens_cpp_logit_profile`, problem, contrasts, roots)
 }
 
-cpp_logit_exact <- function(patterns) {
-    .Call(`_examlens_cpp_logit_exact`, patterns)
+cpp_logit_exact_cost <- function(patterns) {
+    .Call(`_examlens_cpp_logit_exact_cost`, patterns)
+}
+
+cpp_logit_exact <- function(patterns, level) {
+    .Call(`_examlens_cpp_logit_exact`, patterns, level)
 }
 
 cpp_logit_use_baseline <- function(baseline) {
@@ -63,6 +67,10 @@ cpp_sum_over_items <- function(codes, values, code) {
 
 cpp_tally_by_class <- function(codes, classes, class_count, weights) {
     .Call(`_examlens_cpp_tally_by_class`, codes, classes, class_count, weights)
+}
+
+cpp_find_patterns <- function(columns, rows) {
+    .Call(`_examlens_cpp_find_patterns`, columns, rows)
 }
 
 cpp_rdp_mean <- function(mastery, rows, weights) {

@@ -88,7 +88,7 @@ compare_levels <- function(sheet, settings) {
   if (settings$match == "supplied" && length(unique(score)) > 200) {
     score <- quantile_groups(score, sheet_weights(sheet), 100)
   }
-  strata <- pattern_numbers(list(score), length(score))
+  strata <- find_patterns(list(score), length(score))$number
   count <- max(strata, 1L)
   stack_tables(unlist(recursive = FALSE, Map(function(group, name) {
     tally <- tally_items(

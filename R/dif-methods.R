@@ -242,10 +242,10 @@ group_title <- function(kind) {
 # Each level once, with its figures averaged over the units that have it.
 format_groups <- function(table) {
   table <- table[!is.na(table$level) & table$n > 0, ]
-  key <- pattern_numbers(table[c("indicator", "level")], nrow(table))
-  first <- table[!duplicated(key), ]
+  levels <- find_patterns(table[c("indicator", "level")], nrow(table))
+  first <- table[levels$first, ]
   order <- order(match(first$indicator, first$indicator))
-  average <- function(x) vapply(split(x, key), mean, 0)[order]
+  average <- function(x) vapply(split(x, levels$number), mean, 0)[order]
   if (nrow(table) > 0) {
     text_table(labels = 2, list(
       Group = unrepeated(first$indicator[order]), Level = first$level[order],

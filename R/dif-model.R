@@ -138,7 +138,7 @@ fit_unit <- function(sheet, pairs, settings, call) {
       coding = settings$coding, weights = sheet$weights,
       weight_type = if (sheet$sampling) "sampling" else "frequency",
       rater = if (rated) sheet$raters,
-      reference = lapply(Filter(is.factor, sheet$indicators), function(x) {
+      reference = lapply(factors_among(sheet$indicators), function(x) {
         levels(x)[min(as.integer(x)[known])]
       }) |> non_empty(),
       centres = vapply(scores[unique(pairs$score)], function(score) {

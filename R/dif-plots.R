@@ -169,10 +169,10 @@ observed_rates <- function(fit, indicator, ability) {
     return(NULL)
   }
   weights <- case_weights(fit)
-  cell <- pattern_numbers(list(group, cut(ability, 15)), length(group))
-  sums <- rowsum(weights * cbind(1, ability, fit$outcome), cell)
+  cells <- find_patterns(list(group, cut(ability, 15)), length(group))
+  sums <- rowsum(weights * cbind(1, ability, fit$outcome), cells$number)
   points <- new_table(
-    group = group[!duplicated(cell)], n = sums[, 1],
+    group = group[cells$first], n = sums[, 1],
     ability = sums[, 2] / sums[, 1], rate = sums[, 3] / sums[, 1]
   )
   list(

@@ -151,19 +151,18 @@ check_sheet <- function(sheet, settings, call) {
 # `levels`.
 screen_sheet <- function(sheet, settings, collapse, call) {
   calibration <- calibrate_scores(sheet, settings$reliability, call)
-  cell <- sheet_cells(sheet, collapse)
-  first <- if (collapse) which(!duplicated(cell))
-  in_cells <- function(x) if (collapse) x[first] else x
+  cells <- sheet_cells(sheet, collapse)
+  in_cells <- function(x) if (collapse) x[cells$first] else x
   as_doubles <- function(x) lapply(x, function(v) as.double(in_cells(v)))
   as_matrix <- function(columns) do.call(cbind, as_doubles(columns))
   observed <- as_matrix(sheet$scores)
   matching <- observed
   if (!is.null(calibration)) matching <- as_matrix(calibration$scores)
-  if (settings$match_form == "spline" && length(cell) > 0) {
-    matching <- cbind(matching, score_bends(matching, cell, sheet$weights))
+  if (settings$match_form == "spline" && length(sheet$rows) > 0) {
+    matching <- cbind(matching, score_bends(matching, cells, sheet$weights))
   }
   found <- cpp_dif_screen(list(
-    outcome = sheet$outcome, cell = cell, weights = sheet$weights,
+    outcome = sheet$outcome, cell = cells$number, weights = sheet$weights,
     sampling = sheet$sampling, matching = matching, observed = observed,
     indicators = as_doubles(sheet$indicators),
     levels = vapply(sheet$indicators, nlevels, 0L),
@@ -180,16 +179,15 @@ screen_sheet <- function(sheet, settings, collapse, call) {
 # Items' candidates fall into few cells of equal score and groups.
 sheet_cells <- function(sheet, collapse) {
   if (!collapse) {
-    return(seq_along(sheet$rows))
+    return(list(number = seq_along(sheet$rows), first = seq_along(sheet$rows)))
   }
   variables <- c(sheet$scores, sheet$indicators, list(sheet$raters))
-  pattern_numbers(variables, length(sheet$rows))
+  find_patterns(variables, length(sheet$rows))
 }
 
 # `scores` has a row for each cell.
-score_bends <- function(scores, cell, weights) {
-  sizes <- if (is.null(weights)) tabulate(cell) else rowsum(weights, cell)[, 1]
-  sizes <- sizes / min(weights, 1)
+score_bends <- function(scores, cells, weights) {
+  sizes <- pattern_sizes(cells, weights) / min(weights, 1)
   do.call(cbind, lapply(seq_len(ncol(scores)), function(j) {
     eval(bend_call(quote(x), scores[, j], sizes), list(x = scores[, j]))
   }))
@@ -199,11 +197,15 @@ score_bends <- function(scores, cell, weights) {
 # with knots at its quartiles; or NULL where the score has too few values.
 bend_call <- function(name, score, weights) {
   ends <- range(score)
-  knots <- setdiff(weighted_quantiles(score, weights, 1:3 / 4), ends)
+  knots <- unique(weighted_quantiles(score, weights, 1:3 / 4))
+  knots <- knots[!knots %in% ends]
   if (length(knots) > 0) {
-    bquote(splines::ns(
-      .(name),
-      knots = .(knots), Boundary.knots = .(ends)
-    )[, -1, drop = FALSE])
+    substitute(
+      splines::ns(name, knots = inner, Boundary.knots = ends)[,
+        -1,
+        drop = FALSE
+      ],
+      list(name = name, inner = knots, ends = ends)
+    )
   }
 }

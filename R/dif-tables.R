@@ -85,7 +85,7 @@ descriptive_tables <- function(sheet) {
       "variable"
     ),
     table3 = count_table(
-      Filter(is.factor, sheet$indicators),
+      factors_among(sheet$indicators),
       passed != models_failure(sheet$labels), heads
     )
   )

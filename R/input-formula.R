@@ -58,17 +58,25 @@ blame_formula <- function(code, arg, call) {
 # The columns that `terms` names, as a list. A name that is no column may be a
 # variable of the formula's environment, as in any R model.
 formula_columns <- function(terms, data, arg, call) {
-  names <- all.vars(attr(terms, "predvars") %||% attr(terms, "variables"))
-  outside <- vapply(names, function(name) {
-    !name %in% colnames(data) && is_variable(name, environment(terms))
-  }, TRUE)
+  names <- all.vars(formula_calls(terms))
+  outside <- !names %in% colnames(data)
+  outside[outside] <- vapply(
+    names[outside],
+    is_variable,
+    TRUE,
+    environment(terms)
+  )
   named_columns(names[!outside], data, arg, call)
 }
 
 named_columns <- function(names, data, arg, call) {
-  lapply(rlang::set_names(unique(names)), function(name) {
-    predictor_column(data, find_column(name, data, arg, call), call)
-  })
+  names <- unique(names)
+  columns <- match_names(names, colnames(data), call)
+  for (k in which(is.na(columns))) {
+    columns[k] <- find_column(names[k], data, arg, call)
+  }
+  names(columns) <- names
+  lapply(columns, predictor_column, data = data, call = call)
 }
 
 is_variable <- function(name, environment) {
@@ -88,17 +96,18 @@ predictor_column <- function(data, index, call) {
 # The value of each of the formula's variables, under its name, with their
 # formula_sources() as the attribute `sources`.
 formula_values <- function(terms, data, arg, call) {
-  variables <- attr(terms, "variables")
   columns <- formula_columns(terms, data, arg, call)
   values <- blame_formula(
-    eval(variables, columns, environment(terms)), arg, call
+    eval(formula_calls(terms), columns, environment(terms)), arg, call
   )
-  names(values) <- vapply(as.list(variables)[-1], variable_name, "")
-  short <- names(values)[vapply(values, NROW, 0L) != nrow(data)]
-  if (length(short) > 0) {
+  variables <- as.list(attr(terms, "variables"))[-1]
+  names(values) <- vapply(variables, variable_name, "")
+  rows <- nrow(data)
+  odd <- vapply(values, function(x) NROW(x) != rows || is.list(x), TRUE)
+  if (any(odd)) {
     abort_input(
-      "{.val {short[1]}} in {.arg {arg}} must have a value for each row of
-       {.arg data}.",
+      "{.val {names(values)[odd][1]}} in {.arg {arg}} must have a value for each
+       row of the data.",
       call
     )
   }
@@ -106,10 +115,15 @@ formula_values <- function(terms, data, arg, call) {
   values
 }
 
+# A fit's terms have `predvars`, which repeat its transformations on new data.
+formula_calls <- function(terms) {
+  attr(terms, "predvars") %||% attr(terms, "variables")
+}
+
 # The calls that make the formula's transformed variables from new data, under
 # their names. A scaling or a basis stays that of `values`.
 formula_sources <- function(terms, values, data) {
-  calls <- as.list(attr(terms, "variables"))[-1]
+  calls <- as.list(formula_calls(terms))[-1]
   made <- vapply(calls, is.call, TRUE)
   if (!any(made)) {
     return(NULL)
@@ -125,6 +139,9 @@ formula_sources <- function(terms, values, data) {
 with_constants <- function(expression, terms, data) {
   names <- all.vars(expression)
   names <- names[!names %in% colnames(data)]
+  if (length(names) == 0) {
+    return(expression)
+  }
   values <- lapply(
     rlang::set_names(names), get0, environment(terms) %||% baseenv()
   )
@@ -178,7 +195,9 @@ read_measurements <- function(values, name, what, call) {
   if (!is.numeric(numbers) && !is.logical(numbers)) {
     abort_input("{what} {.val {name}} must hold numbers.", call)
   }
-  odd <- which(is.infinite(numbers))
+  # A sum is finite only if its terms are, and takes no copy.
+  finite <- !is.double(numbers) || is.finite(sum(numbers, na.rm = TRUE))
+  odd <- if (!finite) which(is.infinite(numbers))
   if (length(odd) > 0) {
     abort_input(
       c(
@@ -190,5 +209,6 @@ read_measurements <- function(values, name, what, call) {
       call
     )
   }
-  numbers + 0
+  storage.mode(numbers) <- "double"
+  numbers
 }

@@ -5,7 +5,7 @@
 as_categories <- function(values) {
   if (inherits(values, "haven_labelled")) values <- labelled_factor(values)
   if (is.factor(values)) {
-    codes <- as.integer(values)
+    codes <- unclass(values)
     labels <- levels(values)
     labels[tabulate(codes, length(labels)) == 0] <- NA
   } else {
@@ -22,7 +22,12 @@ as_categories <- function(values) {
     labels <- unique(text[!is.na(text)])
     codes <- match(text, labels)[codes]
   }
-  structure(codes, levels = labels, class = "factor")
+  new_factor(codes, labels)
+}
+
+new_factor <- function(codes, levels) {
+  attributes(codes) <- list(levels = levels, class = "factor")
+  codes
 }
 
 # Measurements that came as text or dates would get a level for each value.
@@ -111,7 +116,7 @@ are_codes <- function(numbers) {
 # The reference level of each factor among `variables`: as `reference` names
 # it, or else the first level, or under effect coding the last.
 reference_levels <- function(variables, reference, coding, call) {
-  factors <- Filter(is.factor, variables)
+  factors <- factors_among(variables)
   check_reference_names(reference, names(factors), call)
   vapply(names(factors), function(name) {
     levels <- levels(factors[[name]])
@@ -131,6 +136,10 @@ reference_levels <- function(variables, reference, coding, call) {
     }
     chosen
   }, "")
+}
+
+factors_among <- function(variables) {
+  variables[vapply(variables, is.factor, TRUE)]
 }
 
 check_reference_names <- function(reference, factors, call) {
@@ -162,11 +171,13 @@ read_categories <- function(x, data, arg, call) {
   if (inherits(x, "formula") && length(x) == 2 && is.name(x[[2]])) {
     x <- as.character(x[[2]])
   }
+  if (is.factor(x) && length(x) == nrow(data)) {
+    return(as_categories(x))
+  }
   if (rlang::is_string(x) && is.data.frame(data)) {
     return(as_categories(named_columns(x, data, arg, call)[[1]]))
   }
-  values <- column_or_vector(x, data, arg, call)
-  as_categories(if (is.factor(x)) x else values)
+  as_categories(column_or_vector(x, data, arg, call))
 }
 
 # Whether raters' variance can be told from that of candidates.

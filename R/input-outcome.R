@@ -13,24 +13,30 @@ read_outcome <- function(values, name, event, call) {
       call
     )
   }
-  distinct <- unique(values)
-  written <- plain_vector(distinct)
-  keys <- outcome_keys(written)
-  check_two_outcomes(keys, written, match(distinct, values), name, event, call)
+  if (is.logical(values) && !is.object(values) && is.null(event)) {
+    return(list(codes = as.integer(values), labels = c("FALSE", "TRUE")))
+  }
+  # match() would turn each value of a factor into text.
+  bare <- if (is.factor(values)) as.integer(values) else values
+  rows <- which(!duplicated(bare))
+  written <- plain_vector(values[rows])
+  text <- trim_text(written)
+  keys <- outcome_keys(text, is.na(written))
+  check_two_outcomes(keys, written, rows, name, event, call)
   codes <- as.integer(keys == event_key(event, keys, written, name, call))
-  labels <- trim_text(as.character(written[match(0:1, codes)]))
+  labels <- text[match(0:1, codes)]
   list(
-    codes = codes[match(values, distinct)],
+    codes = codes[match(bare, bare[rows])],
     labels = ifelse(is.na(labels), c("other", event %||% "pass"), labels)
   )
 }
 
-# Every way to write a pass becomes "1", and a fail "0".
-outcome_keys <- function(values) {
-  keys <- tolower(trim_text(as.character(values)))
+# Every way to write a pass becomes "1", and a fail "0". `text` is trimmed.
+outcome_keys <- function(text, missing = FALSE) {
+  keys <- tolower(text)
   keys[keys %in% c("pass", "true", "1.0")] <- "1"
   keys[keys %in% c("fail", "false", "0.0")] <- "0"
-  replace(keys, is.na(values) | keys %in% c("", "na"), NA)
+  replace(keys, missing | keys %in% c("", "na"), NA)
 }
 
 # `labels` are those of read_outcome().
@@ -69,7 +75,7 @@ event_key <- function(event, keys, written, name, call) {
   if (!is.atomic(event) || length(event) != 1 || is.na(event)) {
     abort_argument(event, "one value of the outcome", "event", call)
   }
-  key <- outcome_keys(plain_vector(event))
+  key <- outcome_keys(trim_text(plain_vector(event)))
   if (!key %in% c(keys, if (all(keys %in% c("0", "1", NA))) c("0", "1"))) {
     abort_input(
       c(
@@ -87,9 +93,12 @@ event_key <- function(event, keys, written, name, call) {
 # `sampling` weights. Equal sampling weights are the same as none.
 read_case_weights <- function(weights, weight_type, data, call) {
   check_choice(weight_type, c("sampling", "frequency"), call = call)
+  if (is.null(weights)) {
+    return(list(values = NULL, sampling = FALSE))
+  }
   values <- read_weights(weights, data, call)
   sampling <- weight_type == "sampling"
-  fractions <- if (!sampling) which(values != round(values %||% 0))
+  fractions <- if (!sampling) which(values != round(values))
   if (length(fractions) > 0) {
     abort_input(
       c(

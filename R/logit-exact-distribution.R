@@ -1,92 +1,62 @@
-# The conditional distribution of a sufficient statistic, and inference from it.
+# Inference from the conditional distribution of a sufficient statistic.
 
-# A list: the statistic's possible `values`, less the observed one, and the
-# `log_counts` of the outcomes that give each.
-exact_distribution <- function(design, column, call) {
+# Some minutes' work, at the most.
+max_exact_moves <- 2e9
+
+exact_inference <- function(column, design, level, call) {
   patterns <- exact_patterns(design, column)
-  found <- if (max(colSums(patterns * patterns[, 2])) < 2^53 &&
-    max(patterns) < 2^24) {
-    cpp_logit_exact(array(as.integer(patterns), dim(patterns)))
-  }
-  if (is.null(found)) {
+  check_exact_cost(patterns, design$labels$term[column], call)
+  found <- cpp_logit_exact(patterns, level)
+  estimate <- if (is.nan(found$estimate)) NA_real_ else found$estimate
+  list(
+    estimate = estimate, odds_ratio = exp(estimate), conf.low = exp(found$low),
+    conf.high = exp(found$high), p.value = found$p, mid_p = found$mid_p,
+    estimator = c("conditional", "median unbiased", "degenerate")[
+      1 + is.infinite(found$low) + is.infinite(found$high)
+    ]
+  )
+}
+
+check_exact_cost <- function(patterns, term, call) {
+  what <- paste0("The exact test of \"", term, "\"")
+  remedy <- paste(
+    "Move some of the other terms into `strata`, or use `logit_fit()`, whose",
+    "tests are sound in samples this large."
+  )
+  # Larger counts or values could overflow the engine's sums.
+  cost <- if (max(patterns) < 2^24) cpp_logit_exact_cost(patterns)
+  check_memory(cost$bytes %||% 0, what, remedy, call)
+  if (is.null(cost) || !cost$packs || cost$moves > max_exact_moves) {
     abort_input(
-      c(
-        "The exact test of {.val {design$labels$term[column]}} has too many
-         states to hold in memory.",
-        i = "Move some of the other terms into {.arg strata}, or use
-             {.fn logit_fit}, whose tests are sound in samples this large."
-      ),
+      c("{what} has too many outcomes to count.", i = "{remedy}"),
       call
     )
   }
-  possible <- which(found$log_counts > -Inf)
-  list(
-    values = found$first + possible - 1 - sum(patterns[, 3] * patterns[, 4]),
-    log_counts = found$log_counts[possible]
-  )
 }
 
 # A row for each pattern of predictors, as cpp_logit_exact() takes them.
 exact_patterns <- function(design, column) {
-  columns <- lapply(seq_len(ncol(design$x)), function(j) design$x[, j])
+  columns <- matrix_columns(design$x, NULL)
   rows <- nrow(design$x)
-  others <- setdiff(which(design$assign > 0 & !design$continuous), column)
+  others <- which(
+    design$assign > 0 & !design$continuous & seq_along(columns) != column
+  )
   strata <- design$strata
   if (any(design$continuous)) {
-    strata <- pattern_numbers(c(list(strata), columns[others]), rows)
+    strata <- find_patterns(c(list(strata), columns[others]), rows)$number
     others <- integer()
   }
   # With an intercept, shifting a column changes nothing.
   shifted <- lapply(columns[c(column, others)], function(x) x - min(x))
-  pattern <- pattern_numbers(c(list(strata), shifted), rows)
-  first <- !duplicated(pattern)
-  values <- lapply(shifted, `[`, first)
+  patterns <- find_patterns(c(list(strata), shifted), rows)
+  own <- patterns$first
+  counts <- design$weights * cbind(1, design$outcome)
+  values <- lapply(shifted, `[`, own)
   table <- cbind(
-    strata[first], rowsum(design$weights * cbind(1, design$outcome), pattern),
-    values[[1]], 1, do.call(cbind, values[-1])
+    strata[own], rowsum(counts, patterns$number, reorder = FALSE), values[[1]],
+    1, do.call(cbind, values[-1])
   )
   # In this order nuisance statistics are settled early, and leave the state.
-  order <- do.call(order, c(list(strata[first]), lapply(values[-1], `-`)))
+  order <- do.call(order, c(list(strata[own]), lapply(values[-1], `-`)))
   table[order, , drop = FALSE]
-}
-
-tilted_probabilities <- function(distribution, log_odds_ratio) {
-  logs <- distribution$log_counts + log_odds_ratio * distribution$values
-  weights <- exp(logs - max(logs))
-  weights / sum(weights)
-}
-
-# The log odds ratio at which the mean of `score`, which rises with the
-# statistic, is `target`.
-solve_tilt <- function(distribution, score, target) {
-  stats::uniroot(
-    function(at) sum(tilted_probabilities(distribution, at) * score) - target,
-    c(-1, 1),
-    extendInt = "upX", tol = 1e-12
-  )$root
-}
-
-exact_inference <- function(distribution, level) {
-  values <- distribution$values
-  lowest <- all(values >= 0)
-  highest <- all(values <= 0)
-  solve <- function(score, target) solve_tilt(distribution, score, target)
-  estimate <- if (lowest && highest) {
-    NA_real_
-  } else if (lowest || highest) {
-    solve(if (lowest) values > 0 else values == 0, 0.5)
-  } else {
-    solve(values, 0)
-  }
-  null <- tilted_probabilities(distribution, 0)
-  p <- min(sum(null[null <= null[values == 0] * (1 + 1e-7)]), 1)
-  list(
-    estimate = estimate, odds_ratio = exp(estimate),
-    conf.low = if (lowest) 0 else exp(solve(values >= 0, (1 - level) / 2)),
-    conf.high = if (highest) Inf else exp(solve(values > 0, (1 + level) / 2)),
-    p.value = p, mid_p = p - null[values == 0] / 2,
-    estimator = c("conditional", "median unbiased", "degenerate")[
-      1 + lowest + highest
-    ]
-  )
 }

@@ -19,6 +19,12 @@
 #' continuous predictors' fitted linear combination. They are crossed with the
 #' other terms, so that rows are compared only with rows like them.
 #'
+#' # Size
+#'
+#' The memory and work that a test could take are bounded before it starts. It
+#' is refused past 2 GB, or where it would run for many minutes. Terms cost far
+#' less in `strata` than in `formula`.
+#'
 #' @inheritParams logit_fit
 #' @param terms The names of the terms to test, or `NULL` for all that are not
 #'   continuous.
@@ -52,20 +58,17 @@ logit_exact <- function(formula, data, terms = NULL, strata = NULL, bins = NULL,
   check_level(level)
   if (!is.null(bins)) check_whole(bins, min = 1)
   # Strata are read as raters are: a category for each row, which it must have.
-  model <- read_logit_model(formula, data, call = call, settings = list(
+  settings <- list(
     coding = "reference", event = event, weights = weights,
-    weight_type = "frequency", reference = reference,
-    rater = read_categories(strata, data, "strata", call)
-  ))
-  names(model$missing)[names(model$missing) == "rater"] <- "strata"
+    weight_type = "frequency", reference = reference, rater = strata
+  )
+  model <- read_logit_model(formula, data, settings, call, rater_arg = "strata")
   design <- exact_design(model, bins, call)
   columns <- tested_columns(terms, design, call)
-  table <- stack_tables(lapply(columns, function(column) {
-    exact_inference(exact_distribution(design, column, call), level)
-  }))
+  table <- stack_tables(lapply(columns, exact_inference, design, level, call))
   new_result(
     list(
-      table = cbind(design$labels[columns, ], table, row.names = NULL),
+      table = list2DF(c(lapply(design$labels, `[`, columns), table)),
       outcome = paste(model$outcome_name, "=", model$labels[2]),
       n = sum(design$weights), excluded = model$read - length(model$rows),
       missing = model$missing, level = level, strata = max(design$strata),
@@ -81,27 +84,48 @@ exact_design <- function(model, bins, call) {
     length(attr(model$recipe$terms, "offset")) > 0) {
     abort_input("{.arg formula} must have an intercept and no offset.", call)
   }
+  model <- collapse_rows(model)
   model$x <- model_columns(model$recipe, model$frame)
   assign <- attr(model$x, "assign")
-  continuous <- apply(model$x, 2, function(x) {
+  continuous <- vapply(matrix_columns(model$x, NULL), function(x) {
     any(x != round(x)) || length(unique(x)) > 10
-  })
+  }, TRUE)
   continuous <- assign %in% assign[continuous]
-  check_separable(model, unique(assign[continuous]), call)
-  scores <- if (any(continuous)) score_strata(model, continuous, bins)
+  scores <- if (any(continuous)) {
+    check_separable(model, unique(assign[continuous]), call)
+    score_strata(model, continuous, bins)
+  }
+  strata <- find_patterns(list(model$raters, scores), nrow(model$x))
   list(
     x = model$x, assign = assign, continuous = continuous,
     outcome = model$outcome, weights = case_weights(model),
-    strata = pattern_numbers(list(model$raters, scores), length(model$outcome)),
+    strata = strata$number,
     labels = column_labels(model)
   )
+}
+
+# Equal rows become one, with their weights summed.
+collapse_rows <- function(model) {
+  variables <- lapply(model$frame, function(x) {
+    if (is.matrix(x)) matrix_columns(x, NULL) else list(x)
+  })
+  patterns <- find_patterns(
+    c(unlist(variables, FALSE), list(model$outcome, model$raters)),
+    length(model$outcome)
+  )
+  own <- patterns$first
+  model$frame <- as_frame(lapply(model$frame, index_rows, own), length(own))
+  model$outcome <- model$outcome[own]
+  model$raters <- model$raters[own]
+  model$weights <- pattern_sizes(patterns, model$weights)
+  model
 }
 
 # Strata that depend on a tested variable would make an effect of it.
 check_separable <- function(model, continuous_terms, call) {
   terms <- term_variables(model)
   is_continuous <- seq_along(terms) %in% continuous_terms
-  factors <- names(Filter(is.factor, model$frame))
+  factors <- names(factors_among(model$frame))
   tested <- c(unlist(terms[!is_continuous]), factors)
   shared <- intersect(unlist(terms[is_continuous]), tested)
   if (length(shared) > 0) {

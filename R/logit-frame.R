@@ -3,33 +3,29 @@
 # A list: the `recipe` that turns variables into columns; the `frame` of
 # predictors, `outcome`, `weights` and `raters` in the `rows` used; and the
 # number of rows `missing` each variable.
-read_logit_model <- function(formula, data, settings, call) {
+read_logit_model <- function(formula, data, settings, call,
+                             rater_arg = "rater") {
   check_formula(formula, 2, "status ~ score + gender", "formula", call)
-  frame <- evaluate_frame(formula_terms(formula, data, "formula", call), data,
-    arg = "formula", call = call
-  )
-  terms <- attr(frame, "terms")
-  attr(terms, "predvars") <- with_constants(
-    attr(terms, "predvars"),
-    terms,
-    data
-  )
-  outcome <- read_outcome(frame[[1]], names(frame)[1], settings$event, call)
-  frame[[1]] <- outcome$codes
-  frame[] <- Map(read_predictor, frame, names(frame), list(call))
+  terms <- formula_terms(formula, data, "formula", call)
+  values <- formula_values(terms, data, "formula", call)
+  outcome <- read_outcome(values[[1]], names(values)[1], settings$event, call)
+  values[[1]] <- outcome$codes
+  for (k in seq_along(values)[-1]) {
+    values[[k]] <- read_predictor(values[[k]], names(values)[k], call)
+  }
   weights <- read_case_weights(
     settings$weights, settings$weight_type, data, call
   )
-  raters <- read_categories(settings$rater, data, "rater", call)
+  raters <- read_categories(settings$rater, data, rater_arg, call)
   usable <- usable_rows(
-    c(frame, if (!is.null(raters)) list(rater = raters)), weights$values
+    c(values, rlang::set_names(list(raters), rater_arg)), weights$values
   )
-  check_some_rows(usable, call)
-  rows <- usable$rows
-  frame <- as_frame(lapply(frame, take_rows, rows), length(rows))
+  rows <- check_some_rows(usable, call)$rows
+  frame <- lapply(values[-1], take_rows, rows)
   list(
-    recipe = new_recipe(terms, frame[-1], settings, call), frame = frame[-1],
-    outcome = frame[[1]], outcome_name = names(frame)[1],
+    recipe = new_recipe(terms, frame, attr(values, "sources"), settings, call),
+    frame = as_frame(frame, length(rows)),
+    outcome = take_rows(values[[1]], rows), outcome_name = names(values)[1],
     labels = outcome$labels, weights = weights$values[rows],
     sampling = weights$sampling, raters = take_rows(raters, rows),
     rows = rows, read = nrow(data), missing = usable$missing
@@ -38,18 +34,10 @@ read_logit_model <- function(formula, data, settings, call) {
 
 # Unlike list2DF(), this allows a matrix as a column.
 as_frame <- function(columns, rows) {
-  structure(columns, class = "data.frame", row.names = c(NA, -rows))
-}
-
-evaluate_frame <- function(terms, data, arg, call) {
-  columns <- as_frame(formula_columns(terms, data, arg, call), nrow(data))
-  frame <- blame_formula(
-    stats::model.frame(terms, columns, na.action = NULL), arg, call
+  attributes(columns) <- list(
+    names = names(columns), class = "data.frame", row.names = c(NA, -rows)
   )
-  if (nrow(frame) != nrow(data)) {
-    abort_input("{.arg {arg}} must have a value for each row.", call)
-  }
-  frame
+  columns
 }
 
 read_predictor <- function(values, name, call) {
@@ -65,14 +53,22 @@ read_predictor <- function(values, name, call) {
 # The `rows` that have every variable and some weight, and how many rows are
 # `missing` each of the variables that lack any.
 usable_rows <- function(variables, weights) {
-  gaps <- lapply(Filter(anyNA, variables), function(variable) {
-    !stats::complete.cases(variable)
-  })
+  gaps <- lapply(
+    variables[vapply(variables, has_missing, TRUE)],
+    function(variable) {
+      !stats::complete.cases(variable)
+    }
+  )
   if (any(weights == 0)) gaps$`a positive weight` <- weights == 0
   if (length(gaps) == 0) {
     return(list(rows = seq_len(NROW(variables[[1]])), missing = integer()))
   }
   list(rows = which(!Reduce(`|`, gaps)), missing = vapply(gaps, sum, 0L))
+}
+
+# anyNA() takes a slow path through a factor.
+has_missing <- function(values) {
+  anyNA(unclass(values))
 }
 
 check_some_rows <- function(usable, call) {
@@ -85,6 +81,7 @@ check_some_rows <- function(usable, call) {
       call
     )
   }
+  invisible(usable)
 }
 
 describe_missing <- function(missing) {
@@ -108,11 +105,15 @@ index_rows <- function(values, rows) {
   if (is.matrix(values)) values[rows, , drop = FALSE] else values[rows]
 }
 
-new_recipe <- function(terms, frame, settings, call) {
+new_recipe <- function(terms, frame, sources, settings, call) {
   terms <- stats::delete.response(terms)
+  variables <- as.list(attr(terms, "variables"))
+  made <- which(names(frame) %in% names(sources))
+  variables[1 + made] <- sources[names(frame)[made]]
+  attr(terms, "predvars") <- as.call(variables)
   environment(terms) <- baseenv()
   check_model_width(count_columns(terms, frame), call)
-  levels <- lapply(Filter(is.factor, frame), levels)
+  levels <- lapply(factors_among(frame), levels)
   references <- reference_levels(
     frame, settings$reference, settings$coding, call
   )
@@ -128,15 +129,18 @@ count_columns <- function(terms, frame) {
     return(attr(terms, "intercept"))
   }
   widths <- vapply(frame, function(x) max(nlevels(x) - 1, NCOL(x)), 0)
-  attr(terms, "intercept") +
-    sum(apply(factors > 0, 2, function(used) prod(widths[used])))
+  products <- exp(colSums((factors > 0) * log(widths)))
+  attr(terms, "intercept") + round(sum(products))
 }
 
 # The model matrix. Variables with `centres` are centred inside interactions.
 model_columns <- function(recipe, frame) {
+  rows <- nrow(frame)
+  frame <- c(frame)
   for (name in names(recipe$levels)) {
     frame[[name]] <- coded_factor(frame[[name]], name, recipe)
   }
+  frame <- as_frame(frame, rows)
   attr(frame, "terms") <- recipe$terms
   x <- stats::model.matrix(recipe$terms, frame)
   if (length(recipe$centres) > 0) {
@@ -157,10 +161,9 @@ coded_factor <- function(values, name, recipe) {
   reference <- match(recipe$references[[name]], levels)
   contrasts <- stats::contr.treatment(levels, reference)
   if (recipe$coding == "effect") contrasts[reference, ] <- -1
-  structure(
-    as.integer(values),
-    levels = levels, class = "factor", contrasts = contrasts
-  )
+  coded <- new_factor(unclass(values), levels)
+  attr(coded, "contrasts") <- contrasts
+  coded
 }
 
 model_offset <- function(recipe, frame) {

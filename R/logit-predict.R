@@ -31,15 +31,15 @@ read_new_frame <- function(recipe, newdata, environment, call) {
   attr(recipe$terms, "predvars") <- replace_names(
     attr(recipe$terms, "predvars"), recipe$sources
   )
-  frame <- evaluate_frame(recipe$terms, newdata, "newdata", call)
-  frame[] <- Map(function(values, name) {
+  values <- formula_values(recipe$terms, newdata, "newdata", call)
+  frame <- Map(function(values, name) {
     levels <- recipe$levels[[name]]
     if (is.null(levels)) {
       return(read_measurements(values, name, "The predictor", call))
     }
     known_levels(as_categories(values), levels, name, call)
-  }, frame, names(frame))
-  frame
+  }, values, names(values))
+  as_frame(frame, nrow(newdata))
 }
 
 known_levels <- function(values, levels, name, call) {

@@ -1,33 +1,31 @@
 # Sorting rows into groups, and stacking tables.
 
-# Numbers from 1 for the distinct combinations of `variables`, in order of
-# appearance.
-pattern_numbers <- function(variables, rows) {
-  renumber <- function(x) match(x, unique(x))
-  key <- integer(rows)
-  for (values in variables[lengths(variables) > 0]) {
-    codes <- if (is.factor(values)) as.integer(values) else renumber(values)
-    count <- max(codes)
-    # Integers hash fastest; doubles hold what they can't.
-    large <- (max(key) + 1) * count > .Machine$integer.max
-    if (large) count <- as.double(count)
-    key <- key * count + codes
-    if (large) key <- renumber(key)
+# The distinct combinations of `variables`, in order of appearance: each row's
+# `number` among them, and the `first` row of each.
+find_patterns <- function(variables, rows) {
+  codes <- lapply(variables[lengths(variables) > 0], function(x) {
+    if (typeof(x) == "integer") x else match(x, unique(x))
+  })
+  cpp_find_patterns(codes, rows)
+}
+
+pattern_sizes <- function(patterns, weights) {
+  if (is.null(weights)) {
+    return(as.double(tabulate(patterns$number, length(patterns$first))))
   }
-  renumber(key)
+  as.vector(rowsum(weights, patterns$number))
 }
 
 # stats::quantile() of the values, each repeated by its weight.
 weighted_quantiles <- function(x, weights, probabilities) {
   order <- order(x)
   passed <- cumsum(weights[order]) / min(weights, 1)
-  value_at <- function(place) {
-    x[order][pmin(findInterval(place - 1e-7, passed) + 1, length(x))]
-  }
   place <- 1 + (passed[length(x)] - 1) * probabilities
   below <- floor(place + 1e-9)
-  share <- pmax(place - below, 0)
-  value_at(below) + share * (value_at(below + 1) - value_at(below))
+  ranks <- findInterval(c(below, below + 1) - 1e-7, passed) + 1
+  values <- x[order[pmin.int(ranks, length(x))]]
+  lower <- values[seq_along(place)]
+  lower + pmax.int(place - below, 0) * (values[-seq_along(place)] - lower)
 }
 
 # Numbers from 1, for groups that end at the quantiles.

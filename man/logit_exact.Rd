@@ -77,6 +77,12 @@ continuous predictors' fitted linear combination. They are crossed with the
 other terms, so that rows are compared only with rows like them.
 }
 
+\section{Size}{
+The memory and work that a test could take are bounded before it starts. It
+is refused past 2 GB, or where it would run for many minutes. Terms cost far
+less in \code{strata} than in \code{formula}.
+}
+
 \examples{
 logit_exact(
   status ~ rapport + data_gathering + problem_solving + ethics + language,

@@ -138,13 +138,24 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_logit_exact
-SEXP cpp_logit_exact(const Rcpp::IntegerMatrix& patterns);
-RcppExport SEXP _examlens_cpp_logit_exact(SEXP patternsSEXP) {
+// cpp_logit_exact_cost
+Rcpp::List cpp_logit_exact_cost(const Rcpp::NumericMatrix& patterns);
+RcppExport SEXP _examlens_cpp_logit_exact_cost(SEXP patternsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type patterns(patternsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_logit_exact(patterns));
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type patterns(patternsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_logit_exact_cost(patterns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_logit_exact
+Rcpp::List cpp_logit_exact(const Rcpp::NumericMatrix& patterns, const double level);
+RcppExport SEXP _examlens_cpp_logit_exact(SEXP patternsSEXP, SEXP levelSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type patterns(patternsSEXP);
+    Rcpp::traits::input_parameter< const double >::type level(levelSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_logit_exact(patterns, level));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -191,6 +202,17 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const int >::type class_count(class_countSEXP);
     Rcpp::traits::input_parameter< const SEXP >::type weights(weightsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_tally_by_class(codes, classes, class_count, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_find_patterns
+Rcpp::List cpp_find_patterns(const Rcpp::List& columns, const int rows);
+RcppExport SEXP _examlens_cpp_find_patterns(SEXP columnsSEXP, SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const int >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_find_patterns(columns, rows));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -351,11 +373,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_examlens_cpp_logit_fit", (DL_FUNC) &_examlens_cpp_logit_fit, 1},
     {"_examlens_cpp_logit_tests", (DL_FUNC) &_examlens_cpp_logit_tests, 2},
     {"_examlens_cpp_logit_profile", (DL_FUNC) &_examlens_cpp_logit_profile, 3},
-    {"_examlens_cpp_logit_exact", (DL_FUNC) &_examlens_cpp_logit_exact, 1},
+    {"_examlens_cpp_logit_exact_cost", (DL_FUNC) &_examlens_cpp_logit_exact_cost, 1},
+    {"_examlens_cpp_logit_exact", (DL_FUNC) &_examlens_cpp_logit_exact, 2},
     {"_examlens_cpp_logit_use_baseline", (DL_FUNC) &_examlens_cpp_logit_use_baseline, 1},
     {"_examlens_cpp_dif_screen", (DL_FUNC) &_examlens_cpp_dif_screen, 2},
     {"_examlens_cpp_sum_over_items", (DL_FUNC) &_examlens_cpp_sum_over_items, 3},
     {"_examlens_cpp_tally_by_class", (DL_FUNC) &_examlens_cpp_tally_by_class, 4},
+    {"_examlens_cpp_find_patterns", (DL_FUNC) &_examlens_cpp_find_patterns, 2},
     {"_examlens_cpp_rdp_mean", (DL_FUNC) &_examlens_cpp_rdp_mean, 3},
     {"_examlens_cpp_rdp_median", (DL_FUNC) &_examlens_cpp_rdp_median, 6},
     {"_examlens_cpp_rdp_shares", (DL_FUNC) &_examlens_cpp_rdp_shares, 6},

@@ -1,3 +1,4 @@
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -5,6 +6,7 @@
 #include "logit/exact.h"
 #include "logit/kernel.h"
 #include "logit/model.h"
+#include "logit/patterns.h"
 #include "logit/screen.h"
 #include "logit/totals.h"
 
@@ -54,6 +56,23 @@ logit::Sheet as_sheet(const Rcpp::List& sheet) {
           integers(sheet["raters"]),
           Rcpp::as<bool>(sheet["interactions"]),
           Rcpp::as<double>(sheet["root"])};
+}
+
+// `patterns` has a row for each pattern, in the order of strata, and the
+// columns: stratum from 1, trials, events, tested value, nuisance values.
+std::vector<logit::Stratum> as_strata(const Rcpp::NumericMatrix& patterns) {
+  const auto whole = [&](const int row, const int column) {
+    return static_cast<std::int64_t>(patterns(row, column));
+  };
+  std::vector<logit::Stratum> strata(whole(patterns.nrow() - 1, 0));
+  for (int i = 0; i < patterns.nrow(); ++i) {
+    logit::Pattern pattern{whole(i, 1), whole(i, 2), whole(i, 3), {}};
+    for (int j = 4; j < patterns.ncol(); ++j) {
+      pattern.nuisance.push_back(whole(i, j));
+    }
+    strata[whole(i, 0) - 1].push_back(pattern);
+  }
+  return strata;
 }
 
 // One member of every record, with NA for what is unknown.
@@ -152,25 +171,25 @@ std::vector<double> cpp_logit_profile(const Rcpp::List& problem,
                                monitor);
 }
 
-// `patterns` has a row for each pattern, in the order of strata, and the
-// columns: stratum from 1, trials, events, tested value, nuisance values.
-// Returns NULL if the problem is too large.
 // [[Rcpp::export(rng = false)]]
-SEXP cpp_logit_exact(const Rcpp::IntegerMatrix& patterns) {
-  std::vector<logit::Stratum> strata(patterns(patterns.nrow() - 1, 0));
-  for (int i = 0; i < patterns.nrow(); ++i) {
-    logit::Pattern pattern{patterns(i, 1), patterns(i, 2), patterns(i, 3), {}};
-    for (int j = 4; j < patterns.ncol(); ++j) {
-      pattern.nuisance.push_back(patterns(i, j));
-    }
-    strata[patterns(i, 0) - 1].push_back(pattern);
-  }
+Rcpp::List cpp_logit_exact_cost(const Rcpp::NumericMatrix& patterns) {
   examlens::Monitor monitor = examlens::as_monitor();
-  const auto distribution = logit::exact_distribution(strata, monitor);
-  if (!distribution) return R_NilValue;
-  return Rcpp::List::create(
-      Named("first") = static_cast<double>(distribution->first),
-      Named("log_counts") = distribution->log_counts);
+  const logit::ExactCost cost = logit::exact_cost(as_strata(patterns), monitor);
+  return Rcpp::List::create(Named("bytes") = cost.bytes,
+                            Named("moves") = cost.moves,
+                            Named("packs") = cost.packs);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_logit_exact(const Rcpp::NumericMatrix& patterns,
+                           const double level) {
+  examlens::Monitor monitor = examlens::as_monitor();
+  const logit::ExactInference result = logit::infer(
+      logit::exact_distribution(as_strata(patterns), monitor), level);
+  return Rcpp::List::create(Named("estimate") = result.estimate,
+                            Named("low") = result.low,
+                            Named("high") = result.high, Named("p") = result.p,
+                            Named("mid_p") = result.mid_p);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -203,4 +222,15 @@ std::vector<double> cpp_tally_by_class(const Rcpp::RawMatrix& codes,
                                        const SEXP weights) {
   return logit::tally_by_class(examlens::as_responses(codes), classes.begin(),
                                class_count, doubles(weights));
+}
+
+// `columns` is a list of integer vectors.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_find_patterns(const Rcpp::List& columns, const int rows) {
+  std::vector<const int*> values;
+  for (const SEXP column : columns) values.push_back(integers(column));
+  Rcpp::IntegerVector numbers = Rcpp::no_init(rows);
+  const std::vector<int> first =
+      logit::number_patterns(values, rows, numbers.begin());
+  return Rcpp::List::create(Named("number") = numbers, Named("first") = first);
 }

@@ -4,9 +4,9 @@
 #define EXAMLENS_LOGIT_EXACT_H
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
+#include "logit/distribution.h"
 #include "support/monitor.h"
 
 namespace examlens::logit {
@@ -21,16 +21,19 @@ struct Pattern {
 
 using Stratum = std::vector<Pattern>;
 
-// The log of the number of outcomes that give the statistic each value from
-// `first` on, and leave every stratum's nuisance statistics as observed.
-struct Distribution {
-  std::int64_t first = 0;
-  std::vector<double> log_counts = {0};
+// Upper bounds on what exact_distribution() would take, found without it.
+struct ExactCost {
+  double bytes = 0;
+  double moves = 0;   // from one state to another
+  bool packs = true;  // whether a state fits in one number, as it must
 };
 
-// Nothing, if it would take an unreasonable amount of memory.
-std::optional<Distribution> exact_distribution(
-    const std::vector<Stratum>& strata, Monitor& monitor);
+ExactCost exact_cost(const std::vector<Stratum>& strata, Monitor& monitor);
+
+// Of the tested statistic less its observed value, among the outcomes that
+// leave every stratum's nuisance statistics as observed.
+Distribution exact_distribution(const std::vector<Stratum>& strata,
+                                Monitor& monitor);
 
 }  // namespace examlens::logit
 

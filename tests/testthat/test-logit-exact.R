@@ -62,7 +62,36 @@ test_that("what can't be tested exactly says why", {
   data <- logit_data(3000)
   expect_refusal(logit_exact(y ~ a, data), "has none")
   expect_refusal(logit_exact(y ~ a + g, data, terms = "a"), "Those are: g")
-  expect_refusal(logit_exact(y ~ g + factor(rater), data), "too many states")
+  expect_refusal(logit_exact(y ~ g + factor(rater), data), "GB of memory")
+  huge <- transform(data, w = 2^25)
+  expect_refusal(logit_exact(y ~ g, huge, weights = "w"), "too many outcomes")
   twins <- tidy(logit_exact(y ~ w + I(2 * w), data[1:30, ]))
   expect_identical(twins$estimator, rep("degenerate", 2))
+})
+
+test_that("large strata keep their far tails, as in mantelhaen.test", {
+  counts <- expand.grid(y = 0:1, g = 0:1, site = 1:3)
+  counts$n <- c(900, 400, 450, 850, 30, 12, 9, 31, 700, 800, 500, 990)
+  ours <- tidy(logit_exact(y ~ g, counts, strata = "site", weights = "n"))
+  table <- array(counts$n, c(2, 2, 3))
+  peer <- mantelhaen.test(table, exact = TRUE)
+  expect_lt(peer$p.value, 1e-60)
+  expect_near(log(ours$p.value), log(peer$p.value), 1e-9)
+  expect_near(
+    unlist(ours[c("odds_ratio", "conf.low", "conf.high")]),
+    c(peer$estimate, peer$conf.int), 2e-4
+  )
+  rows <- counts[rep(1:12, counts$n), ]
+  expect_equal(tidy(logit_exact(y ~ g, rows, strata = "site")), ours)
+})
+
+test_that("limits invert the hypergeometric tails where counts overflow", {
+  counts <- data.frame(y = 1:0, g = c(1, 1, 0, 0), n = c(5000, 40, 300, 6000))
+  ours <- tidy(logit_exact(y ~ g, counts, weights = "n"))
+  tail <- function(ratio, side) {
+    logs <- dhyper(0:5040, 5300, 6040, 5040, log = TRUE) + 0:5040 * log(ratio)
+    weighted.mean(side(0:5040, 5000), exp(logs - max(logs)))
+  }
+  expect_near(tail(ours$conf.low, `>=`), 0.025, 1e-9)
+  expect_near(tail(ours$conf.high, `<=`), 0.025, 1e-9)
 })
