@@ -18,7 +18,8 @@ bar_titles <- function(bars, words) {
 }
 
 # `shares` is a matrix with a column for each bar. A slice narrower than
-# `label_width` has its label outside the bar, moved clear of the others.
+# `label_width` has its label outside the bar, moved clear of the others,
+# and is `lettered` if it still has room for its domain's letter.
 layout_bars <- function(shares, digits = 0, label_width = 0.06) {
   end <- shares
   for (k in seq_len(nrow(end))[-1]) end[k, ] <- end[k - 1, ] + end[k, ]
@@ -32,7 +33,7 @@ layout_bars <- function(shares, digits = 0, label_width = 0.06) {
   new_table(
     start = c(end - shares), end = c(end), middle = c(middle),
     percent = round_to_hundred(shares, digits), outside = c(outside),
-    label_at = c(label_at)
+    label_at = c(label_at), lettered = c(outside & shares >= 0.03)
   )
 }
 

@@ -77,11 +77,11 @@ mastery_layers <- function(report, undecided) {
 
 self_bar_layers <- function(profile, row, panel) {
   attributes <- colnames(profile$mastery)
-  shares <- share_table(profile, row)
-  slices <- layout_bars(cbind(shares$share[shares$bar == "self"]))
+  slices <- lay_out_profiles(profile, row, report_words(profile))
+  slices <- slices[slices$bar == "self", ]
   slices$attribute <- factor(attributes, attributes)
   slices$panel <- panel
-  slices$label <- paste0(slices$percent, "% ", strtrim(attributes, 16))
+  slices$label <- paste(slices$label, strtrim(attributes, 16))
   slices$place <- spread_apart(slices$middle, 0.05)
   list(
     ggplot2::geom_rect(

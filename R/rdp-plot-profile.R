@@ -11,15 +11,7 @@ plot_profiles <- function(profile, rows, digits) {
     slice_layers(slices) +
     ggplot2::facet_wrap("candidate", ncol = ceiling(length(rows) / 4)) +
     ggplot2::scale_colour_identity() +
-    ggplot2::scale_fill_manual(
-      NULL,
-      values = colours,
-      labels = wrap_text(attributes, 24),
-      guide = ggplot2::guide_legend(
-        ncol = legend_columns(attributes),
-        byrow = TRUE
-      )
-    ) +
+    attribute_fill(attributes) +
     ggplot2::scale_x_continuous(NULL, breaks = NULL, expand = c(0.01, 0)) +
     ggplot2::scale_y_continuous(
       NULL,
@@ -31,8 +23,7 @@ plot_profiles <- function(profile, rows, digits) {
     ggplot2::theme(panel.grid = ggplot2::element_blank())
 }
 
-profile_slices <- function(profile, rows, digits,
-                           words = report_words(profile)) {
+profile_slices <- function(profile, rows, digits, words) {
   attributes <- colnames(profile$mastery)
   titles <- candidate_titles(profile, rows)
   slices <- lay_out_profiles(profile, rows, words, digits)

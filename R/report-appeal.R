@@ -1,8 +1,8 @@
 #' The analyst's worksheet for an appeal
 #'
 #' Follows one candidate from their scored answers, through their mastery
-#' probabilities, to each share. It ends with a record
-#' of the analysis. It shows probabilities, so it is not for the candidate.
+#' probabilities, to each share. It ends with a record of the analysis. It shows
+#' probabilities, so it is not for the candidate.
 #'
 #' @param profile A result of [rdp()], made from a fit or a frozen model.
 #' @param id One candidate's identifier.
@@ -73,18 +73,20 @@ rdp_record <- function(profile, files = NULL) {
     responses = if (!is.null(exam)) cli::hash_raw_sha256(c(profile$codes)),
     qmatrix = hash(c(unlist(dimnames(exam$qmatrix)), exam$qmatrix)),
     scores = hash(c(id_text(profile$id), profile$score, profile$passed)),
-    record_lines(profile$fit$model), record_lines(profile$fit$control),
-    record_lines(profile$settings),
-    vapply(profile$references, describe_reference, ""),
-    record_lines(exam$left_out),
-    unscored_candidates = toString(id_text(profile$id[!is_scored(profile)]))
+    model = record_lines(profile$fit$model),
+    control = record_lines(profile$fit$control),
+    profile = record_lines(profile$settings),
+    reference = vapply(profile$references, describe_reference, ""),
+    left_out = record_lines(exam$left_out),
+    left_out.candidates = toString(id_text(profile$id[!is_scored(profile)]))
   )
   new_table(entry = names(entries), value = entries)
 }
 
+# A setting that all items or attributes share is given once.
 record_lines <- function(settings) {
   vapply(Filter(length, unclass(settings)), function(x) {
-    toString(if (is.list(x)) x else unique(c(x)))
+    toString(if (length(unique(c(x))) == 1) x[1] else x)
   }, "")
 }
 

@@ -3,10 +3,10 @@
 #' A self-contained page with the study's design, flags, odds ratios, groups and
 #' limits. It holds no candidate's data.
 #'
-#' Where a level of a group has one to four candidates, passes or failures at a
-#' station or item, the counts of all that group's levels there are suppressed,
-#' so that none can be had by subtraction, and so is its odds ratio. Verdicts
-#' stay.
+#' Where a level of a group has fewer than five passes or failures at a station
+#' or item, the counts of all that group's levels there are suppressed, so that
+#' none can be had by subtraction, and so is its odds ratio. Verdicts and
+#' p-values stay.
 #'
 #' @param x A result of [dtf_exam()], [dif_stations()] or [dif_items()].
 #' @param file A string: the path of the HTML file.
@@ -24,7 +24,7 @@ dif_report <- function(x, file, title = "Fairness study", overwrite = FALSE) {
   call <- environment()
   check_study(x)
   check_writable(check_string(file), check_flag(overwrite))
-  page <- html_document("en", check_string(title), dif_report_body(x, title))
+  page <- html_document(check_string(title), dif_report_body(x, title))
   staged <- file.path(local_staging(dirname(file), call), "report")
   write_utf8(page, staged)
   publish(staged, file, call)
@@ -33,51 +33,34 @@ dif_report <- function(x, file, title = "Fairness study", overwrite = FALSE) {
 
 dif_report_body <- function(x, title) {
   shown <- suppress_small_cells(x)
-  flagged <- shown$tests[is_flag(shown$tests$verdict), ]
-  limits <- c(describe_reasons(x$tests), dif_limits)
-  html_wrap(
-    "main",
-    c(
-      html_element("h1", title),
-      html_element("p", describe_design(x)),
-      html_element("h2", "Flags"),
-      if (nrow(flagged) > 0) {
-        html_tests(flagged)
-      } else {
-        html_element("p", no_flags_note)
-      },
-      html_element(
-        "p",
-        paste0(
-          "Limits are ",
-          100 * (1 - x$settings$alpha),
-          "% and unadjusted. Under a ",
-          "non-uniform verdict, the odds ratio is an average over ability."
-        )
-      ),
-      html_element("h2", "Odds ratios"),
-      html_dif_figures(shown),
-      html_element("h2", "All comparisons"),
-      html_tests(shown$tests),
-      html_element("h2", "Groups, before matching"),
-      html_groups(shown),
-      html_element("h2", "Limits"),
-      html_element("p", limits)
-    )
-  )
+  section <- function(heading, ...) c(html_element("h2", heading), ...)
+  html_wrap("main", c(
+    html_element("h1", title), html_element("p", describe_design(x)),
+    section("Flags", html_flags(shown$tests)),
+    html_element("p", describe_columns(x$settings$alpha)),
+    section("Odds ratios", html_dif_figures(shown)),
+    section("All comparisons", html_tests(shown$tests)),
+    section("Groups, before matching", html_groups(shown)),
+    section("Limits", html_element("p", describe_reasons(x$tests))),
+    html_element("p", dif_limits)
+  ))
 }
 
-# `inner` is markup already.
-html_wrap <- function(name, inner, attributes = "") {
+html_flags <- function(tests) {
+  flagged <- tests[is_flag(tests$verdict), ]
+  if (nrow(flagged) > 0) {
+    html_tests(flagged)
+  } else {
+    html_element("p", no_flags_note)
+  }
+}
+
+describe_columns <- function(alpha) {
   paste0(
-    "<",
-    name,
-    attributes,
-    ">",
-    paste(inner, collapse = "\n"),
-    "</",
-    name,
-    ">"
+    "Each p-value has its adjusted value in brackets. Odds ratios have ",
+    100 * (1 - alpha), "% intervals, unadjusted, and an ETS class: A is ",
+    "negligible, B moderate and C large. Under a non-uniform verdict, the ",
+    "odds ratio is an average over ability."
   )
 }
 
@@ -107,26 +90,15 @@ dif_limits <- c(
   "Figures that rest on a cell of fewer than five candidates are suppressed."
 )
 
+# A cell of none counts too: it tells the result of everyone in the level.
 suppress_small_cells <- function(x) {
   groups <- group_table(x)
-  is_small <- function(count) count > 0 & count < 5
-  small <- is_small(groups$n) |
-    is_small(groups$passed) |
-    is_small(groups$n - groups$passed)
+  small <- groups$n > 0 & pmin(groups$passed, groups$n - groups$passed) < 5
   key <- function(table) paste(match(table$unit, x$units$unit), table$indicator)
-  hidden <- key(groups)[small %in% TRUE]
+  hidden <- key(groups)[small & !is.na(groups$level)]
   blank <- function(table) {
-    figures <- c(
-      "n",
-      "passed",
-      "pass_rate",
-      "ability_gap",
-      "odds_ratio",
-      "conf.low",
-      "conf.high"
-    )
     table$suppressed <- key(table) %in% hidden
-    table[table$suppressed, intersect(figures, names(table))] <- NA
+    table[table$suppressed, intersect(cell_figures, names(table))] <- NA
     table
   }
   x$contrasts <- blank(groups)
@@ -134,33 +106,25 @@ suppress_small_cells <- function(x) {
   x
 }
 
-html_table <- function(columns, labels) {
-  kind <- ifelse(seq_along(columns) <= labels, "", " class=\"number\"")
-  cells <- Map(function(column, kind) {
-    paste0("<td", kind, ">", html_text(column), "</td>")
-  }, columns, kind)
-  head <- html_element("th", names(columns), paste0(" scope=\"col\"", kind))
-  rows <- c(
-    html_wrap("tr", head),
-    paste0("<tr>", Reduce(paste0, cells), "</tr>")
-  )
-  html_wrap("div", html_wrap("table", rows), " class=\"scroll\" tabindex=\"0\"")
-}
+cell_figures <- c(
+  "n", "passed", "pass_rate", "ability_gap", "odds_ratio", "conf.low",
+  "conf.high", "ets_class"
+)
 
 html_tests <- function(tests) {
   ratios <- format_limits(tests$odds_ratio, tests$conf.low, tests$conf.high)
-  html_table(
-    labels = 4,
-    list(
-      Unit = tests$unit,
-      Group = tests$indicator,
-      Contrast = blank_missing(tests$contrast, tests$contrast),
-      Verdict = tests$verdict,
-      `p, uniform` = format_p(tests$p_uniform_adjusted),
-      `p, non-uniform` = format_p(tests$p_nonuniform_adjusted),
-      `Odds ratio (limits)` = replace(ratios, tests$suppressed, "suppressed")
-    )
-  )
+  both <- function(raw, adjusted) {
+    blank_missing(paste0(format_p(raw), " (", format_p(adjusted), ")"), raw)
+  }
+  html_table(labels = 4, list(
+    Unit = tests$unit, Group = tests$indicator,
+    Contrast = blank_missing(tests$contrast, tests$contrast),
+    Verdict = tests$verdict,
+    `p, uniform` = both(tests$p_uniform, tests$p_uniform_adjusted),
+    `p, non-uniform` = both(tests$p_nonuniform, tests$p_nonuniform_adjusted),
+    `Odds ratio` = replace(ratios, tests$suppressed, "suppressed"),
+    ETS = blank_missing(tests$ets_class, tests$ets_class)
+  ))
 }
 
 html_groups <- function(shown) {
@@ -171,7 +135,7 @@ html_groups <- function(shown) {
   }
   html_table(labels = 3, list(
     Unit = groups$unit, Group = groups$indicator, Level = groups$level,
-    Candidates = figure(format_count(round(groups$n))),
+    Candidates = figure(format_count(groups$n)),
     `Pass rate` = figure(format_decimals(groups$pass_rate, 3)),
     `Ability gap (SD)` = figure(format_decimals(groups$ability_gap, 2))
   ))
@@ -194,8 +158,8 @@ html_dif_figures <- function(shown) {
 html_figure <- function(figure, height, description) {
   path <- withr::local_tempfile(fileext = ".png")
   ggplot2::ggsave(path, figure, width = 8, height = height, dpi = 110)
-  paste0(
+  html_scrolling(paste0(
     "<img class=\"figure\" alt=\"", html_text(description), "\" src=\"",
     base64enc::dataURI(file = path, mime = "image/png"), "\">"
-  )
+  ))
 }

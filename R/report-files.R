@@ -34,6 +34,10 @@ local_staging <- function(dir, call, frame = caller_env()) {
   staging
 }
 
+write_utf8 <- function(text, path) {
+  writeLines(enc2utf8(text), path, useBytes = TRUE)
+}
+
 # A full disk cuts a file short without a word from the device.
 publish <- function(staged, files, call) {
   whole <- vapply(staged, ends_properly, TRUE)

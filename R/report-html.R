@@ -1,32 +1,4 @@
-# A candidate's report as one self-contained HTML page. All text is escaped by
-# html_text() on its way in.
-
-html_text <- function(text) {
-  text[] <- htmltools::htmlEscape(text, attribute = TRUE)
-  text
-}
-
-# Nothing for text that is missing or empty.
-html_element <- function(name, text, attributes = "") {
-  markup <- paste0("<", name, attributes, ">", html_text(text), "</", name, ">")
-  ifelse(is.na(text) | text == "", "", markup)
-}
-
-html_document <- function(language, title, body) {
-  paste0(
-    "<!DOCTYPE html>\n<html lang=\"", html_text(language), "\">\n<head>\n",
-    "<meta charset=\"utf-8\">\n",
-    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">",
-    "\n", html_element("title", title), "\n<style>\n",
-    paste(readLines(report_file("report.css")), collapse = "\n"),
-    "\n</style>\n</head>\n<body>\n", body,
-    "\n</body>\n</html>"
-  )
-}
-
-write_utf8 <- function(text, path) {
-  writeLines(enc2utf8(text), path, useBytes = TRUE)
-}
+# A candidate's report as one self-contained HTML page.
 
 # A string for each candidate, from pieces that run through the candidates.
 paste_by_candidate <- function(pieces, count) {
@@ -50,7 +22,7 @@ html_reports <- function(content, design) {
     "\n</main>", html_element("footer", words[["footer"]])
   )
   title <- paste0(words[["title"]], ". ", content$result[1, ])
-  html_document(words[["language"]], title, body)
+  html_document(title, body, words[["language"]], design$direction)
 }
 
 # The logo has no text of its own, since the board's name stands beside it.
@@ -107,10 +79,14 @@ svg_slices <- function(slices, raised, domains) {
   leader <- paste0(
     "<line x1=", at(slices$middle), " x2=", label_at, " y1=\"36\" y2=\"27\"/>"
   )
+  letter <- paste0(
+    "<text x=", at(slices$middle), " y=\"", top + 23, "\" fill=\"", domains$ink,
+    "\">", domains$letter, "</text>"
+  )
   paste0(
     "<rect x=", at(slices$start), " width=", at(slices$share), " y=\"", top,
     "\" height=\"38\" fill=\"", domains$colour, "\"/>",
-    ifelse(slices$outside, leader, ""),
+    ifelse(slices$outside, leader, ""), ifelse(slices$lettered, letter, ""),
     "<text x=", label_at, " y=\"", label_top, "\" fill=\"",
     ifelse(slices$outside, "black", domains$ink), "\">", domains$letter,
     "<tspan x=", label_at, " dy=\"14\">", html_text(slices$label),

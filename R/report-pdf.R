@@ -41,11 +41,20 @@ draw_reports <- function(content, design, size, call) {
     graphics::plot.new()
     graphics::plot.window(c(0, size[1]) - page_margin, c(size[2], 0))
     graphics::segments(0, page$rules, page$width, page$rules, "grey50")
-    draw_text(0, page$y, page$text, page$size, font = page$font)
+    lines <- with_direction(page$text, design$direction)
+    draw_text(0, page$y, lines, page$size, font = page$font)
     draw_key(page$key, page$rules[1], page$scale, design$domains)
     draw_bars(content, i, page, design$domains)
     if (!is.null(design$logo)) draw_logo(design$logo, page$width)
   }
+}
+
+# Cairo takes a line's direction from its first letter, so a sentence that
+# starts with an Arabic name would be drawn back to front.
+with_direction <- function(lines, direction) {
+  mixed <- has_right_to_left(lines)
+  mark <- c(ltr = "\u200e", rtl = "\u200f")[[direction]]
+  replace(lines, mixed, paste0(mark, lines[mixed]))
 }
 
 # Text sits on its baseline: centring it would measure every character.
@@ -81,18 +90,30 @@ draw_bars <- function(content, candidate, page, domains) {
     slices$start * page$width, bottom, slices$end * page$width, top,
     col = domains$colour, border = "white"
   )
+  draw_labels(slices, top, bottom, page, domains)
+}
+
+draw_labels <- function(slices, top, bottom, page, domains) {
   thin <- slices$outside
   graphics::segments(
     slices$middle[thin] * page$width, top[thin],
     slices$label_at[thin] * page$width, top[thin] - 5 * page$scale, "grey30",
     lwd = 0.6
   )
-  draw_text(
-    slices$label_at * page$width, ifelse(thin, top, bottom) - 6.8 * page$scale,
-    paste(domains$letter, slices$label), 9 * page$scale,
-    ifelse(thin, "black", domains$ink),
-    across = 0.5
+  write <- function(x, y, text, ink) {
+    draw_text(
+      x * page$width, y - 6.8 * page$scale, text, 9 * page$scale, ink,
+      across = 0.5
+    )
+  }
+  write(
+    slices$label_at, ifelse(thin, top, bottom),
+    paste(domains$letter, slices$label), ifelse(thin, "black", domains$ink)
   )
+  if (any(slices$lettered)) {
+    letters <- ifelse(slices$lettered, domains$letter, NA)
+    write(slices$middle, bottom, letters, domains$ink)
+  }
 }
 
 draw_logo <- function(logo, right) {

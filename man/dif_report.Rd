@@ -23,10 +23,10 @@ A self-contained page with the study's design, flags, odds ratios, groups and
 limits. It holds no candidate's data.
 }
 \details{
-Where a level of a group has one to four candidates, passes or failures at a
-station or item, the counts of all that group's levels there are suppressed,
-so that none can be had by subtraction, and so is its odds ratio. Verdicts
-stay.
+Where a level of a group has fewer than five passes or failures at a station
+or item, the counts of all that group's levels there are suppressed, so that
+none can be had by subtraction, and so is its odds ratio. Verdicts and
+p-values stay.
 }
 \examples{
 study <- dif_stations(

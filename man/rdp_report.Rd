@@ -59,7 +59,7 @@ shares do not mean. Run \code{\link[=rdp_check]{rdp_check()}} on the form first.
 \details{
 A report shows no probability, no mastery decision and nothing of another
 candidate. It names a strength or a weakness only if \code{\link[=rdp_candidates]{rdp_candidates()}} calls
-it clear, and no bar on the page says otherwise. The candidate's own bar is
+it clear, and never against the candidate's own bar. That bar is
 left out where it would mislead: if its smallest slice is not the clear
 weakness, or if every mastery probability is below 0.10. In that last case
 other advice is drawn from the reference group.

@@ -40,8 +40,8 @@ hashes, settings and exclusions.
 }
 \description{
 Follows one candidate from their scored answers, through their mastery
-probabilities, to each share. It ends with a record
-of the analysis. It shows probabilities, so it is not for the candidate.
+probabilities, to each share. It ends with a record of the analysis. It shows
+probabilities, so it is not for the candidate.
 }
 \examples{
 profile <- rdp(dcm_fit(licensure$responses, licensure$qmatrix), cut = 47)

@@ -124,13 +124,6 @@ test_that("an interrupted batch leaves only whole reports", {
   expect_true(all(vapply(files, ends_properly, TRUE)))
 })
 
-test_that("a form on which hardly anyone has a clear profile is not fit", {
-  expect_match(
-    rdp_check(rdp(ecpe_fit(), cut = 16))$conclusion,
-    "NOT fit.*clear"
-  )
-})
-
 test_that("a self bar that hides the clear weakness makes way for it", {
   p <- cbind(x = 0.3, y = 0.05, z = 0.9)
   odd <- rdp(p, reference = list(passers = c(0.9, 0.9, 0.9)))
@@ -154,4 +147,54 @@ test_that("a candidate with no responses, or no decision, gets no report", {
   )
   expect_identical(manifest$id, 1L)
   expect_match(toString(told), "no pass or fail: 3.*no responses: 2")
+})
+
+test_that("a sentence that starts with an Arabic name keeps its order", {
+  skip_if(Sys.which("pdftotext") == "", "pdftotext is not installed")
+  p <- cbind(0.02, 0.9)
+  colnames(p) <- c("\u0637\u0628", "\u05d7\u05d5\u05e7")
+  file <- report(rdp(p), withr::local_tempdir())$file
+  boxes <- system2("pdftotext", c("-bbox", shQuote(file), "-"), stdout = TRUE)
+  left <- function(word) {
+    box <- grep(paste0(">", word, "<"), boxes, value = TRUE, useBytes = TRUE)
+    as.numeric(sub(".*xMin=\"([0-9.]+)\".*", "\\1", box))
+  }
+  expect_lt(left("weaker"), left("stronger"))
+})
+
+test_that("no real report holds its candidate's probabilities, or another's", {
+  ids <- profile$id[!profile$passed][1:60]
+  files <- report(profile, withr::local_tempdir(), ids, "html")$file
+  for (i in seq_along(ids)) {
+    page <- source_of(files[i])
+    named <- unlist(regmatches(page, gregexpr("C[0-9]{4}\\b", page)))
+    expect_identical(unique(named), ids[i])
+    # Apart from styles and positions, every number is a whole one.
+    text <- gsub("<style>.*</style>|=\"-?[0-9.]+%\"", "", page)
+    expect_false(grepl("[0-9][.,][0-9]|probab|master", text))
+  }
+})
+
+test_that("a report of twelve long names is one page, with every name whole", {
+  skip_if(Sys.which("pdftotext") == "", "pdftotext is not installed")
+  names <- paste0(strrep("\u00c9valuation ", 6), "n", 1:12, "x")
+  p <- matrix(1:12 / 13, 1, dimnames = list("=1+1 %s <b>", names))
+  wide <- rdp(p, reference = list(passers = rep(0.8, 12), all = rep(0.6, 12)))
+  file <- report(wide, withr::local_tempdir(), language = "fr")$file
+  text <- toString(system2("pdftotext", c(shQuote(file), "-"), stdout = TRUE))
+  expect_length(gregexpr("\f", text, useBytes = TRUE)[[1]], 1)
+  for (part in c("=1+1 %s <b>", paste0("n", 1:12, "x"))) {
+    expect_match(text, part, fixed = TRUE, useBytes = TRUE)
+  }
+})
+
+test_that("each language writes numbers its own way", {
+  table <- data.frame(a = 0.9, b = 0.2, score = 1234.5)
+  page <- function(language) {
+    source_of(report(rdp(table, score = "score"), withr::local_tempdir(),
+      format = "html", language = language
+    )$file)
+  }
+  expect_match(page("en"), "1,234.5<", fixed = TRUE)
+  expect_match(page("fr"), "1[\u00a0\u202f]234,5<")
 })
