@@ -1,19 +1,27 @@
 #' Is this form fit for reporting?
 #'
 #' Gathers the evidence that a board needs before it sends out profiles, and
-#' ends in a conclusion. The thresholds are rules of thumb.
+#' ends in a conclusion. A *problem* means that reports could mislead, and makes
+#' the form unfit. A *caution* means that they say less than one might hope: a
+#' short domain or a flat profile already makes a claim less probable, and so
+#' rarer. The thresholds are rules of thumb.
 #'
 #' | Check | Caution | Problem |
 #' |---|---|---|
 #' | Convergence | | Not converged |
-#' | SRMSR, from [dcm_fit_indices()] | Above 0.05 | Above 0.08 |
-#' | Lowest Templin-Bradshaw reliability | Below 0.8 | Below 0.7 |
+#' | SRMSR beyond chance | Above 0.05 | Above 0.08 |
+#' | Mean Templin-Bradshaw reliability | Below 0.8 | Below 0.7 |
+#' | Lowest such reliability | Below 0.7 | |
 #' | Share of domains that add value, by [subscore_value()] | Below 0.5 | |
-#' | Share of failing candidates with a clear profile | Below 0.1 | Below 0.02 |
+#' | Share of failing candidates with a clear profile | Below 0.1 | |
 #' | Share of named weaknesses in the longest domain | Above 2/K or 0.75 | |
 #' | Cohen's kappa of the weakest domain in two half tests | Below 0.2 | |
 #' | Candidates | Below 500 | Below 100 |
 #' | Smallest reference group | Below 30 | |
+#'
+#' Sampling error alone gives the SRMSR of [dcm_fit_indices()] a square of about
+#' 1/n, with n the candidates who saw a pair of items. That much is taken off.
+#' The longest domain's share needs ten named weaknesses.
 #'
 #' Profiles are counted among those who failed, or among all if nobody did. Half
 #' tests are scored with the whole test's parameters, and agree less than two
@@ -22,8 +30,9 @@
 #' @param profile A result of [rdp()], made from a fit and its own candidates.
 #' @param x,object A result of `rdp_check()`.
 #' @param ... Not used.
-#' @return A list of class `rdp_check`, with `checks`, `domains` and
-#'   `conclusion`. `tidy()` gives `checks` (`check`, `value`, `status`), and
+#' @return A list of class `rdp_check`, with `checks`, `domains`, `reportable`
+#'   (`FALSE` if there is a problem) and `conclusion`.
+#'   `tidy()` gives `checks` (`check`, `value`, `status`), and
 #'   `summary()` gives `domains`: each one's items, reliability, added value and
 #'   how often it is named as a weakness.
 #' @examples
@@ -49,7 +58,9 @@ rdp_check <- function(profile) {
     profile_checks(profile, candidates[rows, ], rows, domains)
   )
   fields <- list(
-    checks = checks, domains = domains, conclusion = conclude_checks(checks)
+    checks = checks, domains = domains,
+    reportable = !any(checks$status == "problem"),
+    conclusion = conclude_checks(checks)
   )
   new_result(fields, "rdp_check")
 }
@@ -74,26 +85,32 @@ judge <- function(check, value, caution, problem = -sign * Inf, sign = 1) {
 }
 
 model_checks <- function(profile, domains) {
-  misfit <- srmsr(pair_table(profile$fit)$residual)
+  misfit <- srmsr_beyond_chance(pair_table(profile$fit))
   sizes <- stats::na.omit(vapply(profile$references, `[[`, 0, "size"))
   rbind(
     judge("convergence", profile$converged, 1, 1),
-    judge("model fit (SRMSR)", misfit, 0.05, 0.08, sign = -1),
-    judge("lowest reliability", min(domains$reliability), 0.8, 0.7),
+    judge("misfit (SRMSR beyond chance)", misfit, 0.05, 0.08, sign = -1),
+    judge("mean reliability", mean(domains$reliability), 0.8, 0.7),
+    judge("lowest reliability", min(domains$reliability), 0.7),
     judge("share of domains that add value", mean(domains$adds_value), 0.5),
     judge("candidates", sum(is_scored(profile)), 500, 100),
     if (length(sizes) > 0) judge("smallest reference group", min(sizes), 30)
   )
 }
 
+srmsr_beyond_chance <- function(pairs) {
+  sqrt(max(mean(pairs$residual^2 - 1 / pairs$n, na.rm = TRUE), 0))
+}
+
 profile_checks <- function(profile, candidates, rows, domains) {
   clear <- mean(candidates$strength_clear | candidates$weakness_clear)
   longest <- domains$named_weakness[domains$items == max(domains$items)]
+  named <- sum(domains$named_weakness)
   rbind(
-    judge("share of clear profiles", clear, 0.1, 0.02),
+    judge("share of clear profiles", clear, 0.1),
     judge(
       "share of weaknesses in the longest domain",
-      mean(longest) / max(sum(domains$named_weakness), 1),
+      if (named >= 10) mean(longest) / named else NA,
       min(2 / nrow(domains), 0.75),
       sign = -1
     ),
@@ -128,8 +145,14 @@ conclude_checks <- function(checks) {
     names <- checks$check[checks$status == status]
     if (length(names) > 0) paste0(lead, ": ", toString(names), ".")
   }
+  clear <- checks$value[checks$check == "share of clear profiles"]
   verdict <- if (any(checks$status == "problem")) {
     "This form is NOT fit for reporting."
+  } else if (clear < 0.02) {
+    paste(
+      "This form has hardly any profile to report: its reports can be sent,",
+      "but will name almost no strength or weakness."
+    )
   } else if (all(checks$status == "ok")) {
     "This form is fit for reporting."
   } else {

@@ -23,29 +23,38 @@ rdp_check(profile)
 \item{...}{Not used.}
 }
 \value{
-A list of class \code{rdp_check}, with \code{checks}, \code{domains} and
-\code{conclusion}. \code{tidy()} gives \code{checks} (\code{check}, \code{value}, \code{status}), and
+A list of class \code{rdp_check}, with \code{checks}, \code{domains}, \code{reportable}
+(\code{FALSE} if there is a problem) and \code{conclusion}.
+\code{tidy()} gives \code{checks} (\code{check}, \code{value}, \code{status}), and
 \code{summary()} gives \code{domains}: each one's items, reliability, added value and
 how often it is named as a weakness.
 }
 \description{
 Gathers the evidence that a board needs before it sends out profiles, and
-ends in a conclusion. The thresholds are rules of thumb.
+ends in a conclusion. A \emph{problem} means that reports could mislead, and makes
+the form unfit. A \emph{caution} means that they say less than one might hope: a
+short domain or a flat profile already makes a claim less probable, and so
+rarer. The thresholds are rules of thumb.
 }
 \details{
 \tabular{lll}{
    Check \tab Caution \tab Problem \cr
    Convergence \tab  \tab Not converged \cr
-   SRMSR, from \code{\link[=dcm_fit_indices]{dcm_fit_indices()}} \tab Above 0.05 \tab Above 0.08 \cr
-   Lowest Templin-Bradshaw reliability \tab Below 0.8 \tab Below 0.7 \cr
+   SRMSR beyond chance \tab Above 0.05 \tab Above 0.08 \cr
+   Mean Templin-Bradshaw reliability \tab Below 0.8 \tab Below 0.7 \cr
+   Lowest such reliability \tab Below 0.7 \tab  \cr
    Share of domains that add value, by \code{\link[=subscore_value]{subscore_value()}} \tab Below 0.5 \tab  \cr
-   Share of failing candidates with a clear profile \tab Below 0.1 \tab Below 0.02 \cr
+   Share of failing candidates with a clear profile \tab Below 0.1 \tab  \cr
    Share of named weaknesses in the longest domain \tab Above 2/K or 0.75 \tab  \cr
    Cohen's kappa of the weakest domain in two half tests \tab Below 0.2 \tab  \cr
    Candidates \tab Below 500 \tab Below 100 \cr
    Smallest reference group \tab Below 30 \tab  \cr
 }
 
+
+Sampling error alone gives the SRMSR of \code{\link[=dcm_fit_indices]{dcm_fit_indices()}} a square of about
+1/n, with n the candidates who saw a pair of items. That much is taken off.
+The longest domain's share needs ten named weaknesses.
 
 Profiles are counted among those who failed, or among all if nobody did. Half
 tests are scored with the whole test's parameters, and agree less than two
