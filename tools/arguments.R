@@ -19,23 +19,22 @@ With no files, the bundled simulated exam is analysed.
   --band NUMBER    minimum passers score up to this much above the cut
   --encoding NAME  UTF-8 (the default) or Latin-1
   --dec MARK       the decimal mark, . (the default) or ,
+  --force          write reports even if the form is not fit for reporting
   --overwrite      replace results that are in the folder already"
-
-refuse <- function(...) {
-  stop(..., call. = FALSE)
-}
 
 parse_arguments <- function(words) {
   words <- unlist(regmatches(
     words, regexpr("^--[a-z]+\\K=", words, perl = TRUE),
     invert = TRUE
   ))
-  options <- list(files = character(), band = 0, encoding = "UTF-8", dec = ".")
+  options <- list(
+    words = words, files = character(), band = 0, encoding = "UTF-8", dec = "."
+  )
   while (length(words) > 0) {
     name <- sub("^--", "", words[1])
     if (name == words[1]) {
       options$files <- c(options$files, name)
-    } else if (name %in% c("overwrite", "help")) {
+    } else if (name %in% c("force", "overwrite", "help")) {
       options[[name]] <- TRUE
     } else {
       options[[name]] <- option_value(name, words[2])
@@ -44,28 +43,28 @@ parse_arguments <- function(words) {
     words <- words[-1]
   }
   if (!length(options$files) %in% c(0, 2)) {
-    refuse("Give two files, the responses and the Q-matrix.\n\n", usage)
+    stop("Give two files, the responses and the Q-matrix.\n\n", usage)
   }
   if (length(options$files) == 0 && !is.null(options$key)) {
-    refuse("--key needs two files, the answers and the Q-matrix.")
+    stop("--key needs two files, the answers and the Q-matrix.")
   }
   options
 }
 
 option_value <- function(name, word) {
   if (!grepl(paste0("\n  --", name, " "), usage, fixed = TRUE)) {
-    refuse("There is no option --", name, ".\n\n", usage)
+    stop("There is no option --", name, ".\n\n", usage)
   }
   if (is.na(word) || startsWith(word, "--")) {
-    refuse("--", name, " needs a value.")
+    stop("--", name, " needs a value.")
   }
   if (name == "format" && !word %in% c("pdf", "html", "combined")) {
-    refuse("--format must be pdf, html or combined, not ", word, ".")
+    stop("--format must be pdf, html or combined, not ", word, ".")
   }
   if (!name %in% c("cut", "band")) {
     return(word)
   }
   number <- suppressWarnings(as.numeric(word))
-  if (is.na(number)) refuse("--", name, " must be a number, not ", word, ".")
+  if (is.na(number)) stop("--", name, " must be a number, not ", word, ".")
   number
 }

@@ -4,8 +4,8 @@
 
 script <- sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 root <- dirname(dirname(normalizePath(gsub("~+~", " ", script, fixed = TRUE))))
-for (file in c("arguments.R", "setup.R", "analyse.R")) {
-  source(file.path(root, "tools", file))
+for (file in c("arguments", "setup", "inputs", "results", "analyse")) {
+  source(file.path(root, "tools", paste0(file, ".R")))
 }
 
 options(warn = 1)
