@@ -2,19 +2,29 @@
 # time and memory as the batch grows.
 #
 #   Rscript inst/bench/reports.R [BATCH SIZES]
+#
+# Each batch has a process of its own, whose peak is the figure that counts. R's
+# own "max used" includes garbage, so it climbs to the collector's threshold
+# however little is kept; "held" is what survives a collection after the batch.
 
 library(examlens)
 source(system.file("bench", "timing.R", package = "examlens"))
 
-sizes <- as.integer(commandArgs(trailingOnly = TRUE))
-if (length(sizes) == 0) sizes <- c(1000, 10000)
-fit <- dcm_fit(licensure$responses, licensure$qmatrix)
-failed <- licensure$responses[rowSums(licensure$responses[-1]) < 47, ]
-batch <- failed[rep_len(seq_len(nrow(failed)), max(sizes)), ]
-batch$id <- seq_len(max(sizes))
-profile <- rdp(fit, cut = 47, newdata = batch)
+failing_profiles <- function(size) {
+  fit <- dcm_fit(licensure$responses, licensure$qmatrix)
+  failed <- licensure$responses[rowSums(licensure$responses[-1]) < 47, ]
+  batch <- failed[rep_len(seq_len(nrow(failed)), size), ]
+  batch$id <- seq_len(size)
+  rdp(fit, cut = 47, newdata = batch)
+}
 
-shares <- tidy(profile, id = 1)
+measure_batch <- function(size) {
+  profile <- failing_profiles(size)
+  time <- system.time(suppressMessages(rdp_report(profile, tempfile())))
+  list(seconds = time[["elapsed"]], held = sum(gc()[, 2]))
+}
+
+shares <- tidy(failing_profiles(1))
 chart <- seconds(function() {
   figure <- ggplot2::ggplot(shares) +
     ggplot2::geom_col(ggplot2::aes(.data$share, bar, fill = .data$attribute))
@@ -22,13 +32,19 @@ chart <- seconds(function() {
 }, budget = 2)
 cat(sprintf("ggsave(): %.1f ms a chart\n", 1000 * chart))
 
+sizes <- as.integer(commandArgs(trailingOnly = TRUE))
+if (length(sizes) == 0) sizes <- c(1000, 10000)
 for (size in sizes) {
-  time <- seconds(function() {
-    gc(reset = TRUE)
-    suppressMessages(rdp_report(profile, tempfile(), ids = seq_len(size)))
-  })
+  worker <- parallel::makePSOCKcluster(1)
+  on_worker <- function(...) parallel::clusterCall(worker, ...)[[1]]
+  on_worker(library, "examlens", character.only = TRUE)
+  parallel::clusterExport(worker, "failing_profiles")
+  found <- on_worker(measure_batch, size)
+  linux <- file.exists("/proc/self/status")
+  peak <- if (linux) on_worker(resident_megabytes, "VmHWM") else NA
+  parallel::stopCluster(worker)
   cat(sprintf(
-    "%d reports: %.1f s, %.1f ms each, %.0f times as fast; R's peak %.0f MB\n",
-    size, time, 1000 * time / size, chart * size / time, sum(gc()[, 6])
+    "%d reports: %.1f s, %.0f times as fast; peak %.0f MB, held %.0f MB\n",
+    size, found$seconds, chart * size / found$seconds, peak, found$held
   ))
 }
