@@ -33,6 +33,18 @@ cpp_dcm_implied <- function(problem, success, proportions) {
     .Call(`_examlens_cpp_dcm_implied`, problem, success, proportions)
 }
 
+cpp_dense_product <- function(left, right, threads) {
+    .Call(`_examlens_cpp_dense_product`, left, right, threads)
+}
+
+cpp_dense_inverse <- function(symmetric, threads) {
+    .Call(`_examlens_cpp_dense_inverse`, symmetric, threads)
+}
+
+cpp_dense_regress <- function(columns, tolerance, threads) {
+    .Call(`_examlens_cpp_dense_regress`, columns, tolerance, threads)
+}
+
 cpp_logit_fit <- function(problem) {
     .Call(`_examlens_cpp_logit_fit`, problem)
 }

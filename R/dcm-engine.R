@@ -67,6 +67,11 @@ engine_pairs <- function(fit, candidates = fit$exam, covariances = NULL) {
   lapply(sums, matrix, ncol(candidates$codes))
 }
 
+# `%*%` for matrices that may be so large that Ctrl-C has to get through.
+multiply <- function(left, right, threads = 1L) {
+  cpp_dense_product(left, right, threads)
+}
+
 # A matrix, classes by groups.
 group_proportions <- function(fit, parameters = fit$parameters) {
   matrix(parameters$proportions, 2^ncol(fit$exam$qmatrix))

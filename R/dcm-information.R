@@ -50,7 +50,8 @@ lost_by_nudging <- function(fit, blocks, nudges) {
     proportions = rate("classes") / fit$parameters$proportions
   )
   do.call(rbind, lapply(blocks, function(block) {
-    crossprod(block$moves, pull[[block$field]][block$index, , drop = FALSE])
+    own <- pull[[block$field]][block$index, , drop = FALSE]
+    multiply(t(block$moves), own, engine_threads(fit))
   }))
 }
 
@@ -82,8 +83,8 @@ score_products <- function(fit, blocks, weights) {
       fit, select_candidates(fit$exam, rows), "log_likelihood",
       c(list(fit$parameters), nudges)
     )
-    rises <- heights[, -1, drop = FALSE] - heights[, 1]
-    total <- total + crossprod(rises * sqrt(weights[rows]))
+    rises <- (heights[, -1, drop = FALSE] - heights[, 1]) * sqrt(weights[rows])
+    total <- total + multiply(t(rises), rises, engine_threads(fit))
   }
   total / tcrossprod(steps)
 }

@@ -35,20 +35,20 @@ m2_test <- function(fit, sums) {
     return(no_m2("M2 can't be computed: some margins hardly vary."))
   }
   columns <- do.call(rbind, lapply(groups, `[[`, "columns"))
-  slopes <- qr(columns[, -1, drop = FALSE], tol = 1e-6)
-  df <- nrow(columns) - slopes$rank
+  cleared <- cpp_dense_regress(columns, 1e-6, engine_threads(fit))
+  df <- nrow(columns) - cleared$rank
   if (df == 0) {
     return(no_m2(
       "M2 has no degrees of freedom: the parameters can fit every margin."
     ))
   }
   list(
-    statistic = sum(qr.resid(slopes, columns[, 1])^2), df = df,
+    statistic = cleared$residual_squares, df = df,
     size = mean(vapply(groups, `[[`, 0, "size"))
   )
 }
 
-# One group's residuals, and the margins' slopes by all parameters.
+# One group's margins' slopes by all parameters, and last their residuals.
 whitened_margins <- function(group, sums, fit, blocks) {
   candidates <- group_candidates(fit$exam, group)
   margins <- seen_margins(sums$seen, least = min(20, nrow(candidates$codes)))
@@ -58,11 +58,13 @@ whitened_margins <- function(group, sums, fit, blocks) {
     rbind(success, 1)[partners(margins, nrow(success)), , drop = FALSE]
   proportions <- group_proportions(fit)[classes + 1L, group]
   structural <- lapply(seq_along(blocks$groups), function(other) {
-    (other == group) * by_class %*% blocks$groups[[other]]$jacobian
+    jacobian <- (other == group) * blocks$groups[[other]]$jacobian
+    multiply(by_class, jacobian, engine_threads(fit))
   })
+  residuals <- (sums$both_right / sums$seen - sums$implied)[margins]
   columns <- do.call(cbind, c(
-    list(sums$both_right[margins] / sums$seen[margins] - sums$implied[margins]),
-    item_slopes(fit, blocks$items, margins, success, proportions), structural
+    item_slopes(fit, blocks$items, margins, success, proportions), structural,
+    list(residuals)
   ))
   whitened <- cpp_dcm_whiten(
     margins, by_class, proportions, candidates$codes, columns,

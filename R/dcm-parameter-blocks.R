@@ -4,6 +4,7 @@
 #   estimate      its coefficients
 #   jacobian      of those probabilities by the coefficients
 #   curvature     the information in the complete data
+#   directions    in place of that, its free and empty axes, where known
 #   held          rows of the constraints that are tight, on the coefficients
 #   notes         for each coefficient, why it is on a bound, or NA
 
@@ -63,34 +64,43 @@ group_block <- function(group, fit, counts) {
   index <- (group - 1) * 2^ncol(fit$exam$qmatrix) + allowed
   p <- fit$parameters$proportions[index]
   block <- if (fit$model$structure == "saturated") {
-    saturated_block(p)
+    saturated_block(p, sum(counts$classes[index]))
   } else {
     structured_block(
-      fit$parameters$structure[[group]],
-      fit$model,
-      counts$classes[index]
+      fit$parameters$structure[[group]], fit$model, p, counts$classes[index]
     )
   }
-  # This is exact where the classes are an exponential family.
-  block$curvature <- block$curvature %||%
-    (sum(counts$classes[index]) * crossprod(block$jacobian / sqrt(p)))
   block$held <- diag(length(block$estimate))[block$on_bound, , drop = FALSE]
   block$notes <- ifelse(block$on_bound, "on its bound", NA_character_)
   c(list(field = "proportions", index = index), block)
 }
 
 # The coefficients are the logs of the proportions over the largest.
-saturated_block <- function(p) {
+saturated_block <- function(p, size) {
   largest <- which.max(p)
   list(
     estimate = log(p[-largest] / p[largest]),
     jacobian = (diag(p, length(p)) - tcrossprod(p))[, -largest, drop = FALSE],
-    on_bound = logical(length(p) - 1)
+    on_bound = logical(length(p) - 1),
+    directions = multinomial_directions(p[-largest], size)
   )
 }
 
+# The curvature is size * (diag(p) - pp'), whose inverse has a root in closed
+# form. Thousands of classes are spared an eigendecomposition.
+multinomial_directions <- function(p, size) {
+  informed <- size * p > least_information
+  axes <- diag(length(p))
+  root <- sqrt(p[informed])
+  rest <- sqrt(1 - sum(p[informed]))
+  free <- axes[, informed, drop = FALSE]
+  free[informed, ] <- (free[informed, ] + tcrossprod(root) / (rest + rest^2)) /
+    (root * sqrt(size))
+  list(free, axes[, !informed, drop = FALSE])
+}
+
 # By central differences, so that the structures' formulas stand only in C++.
-structured_block <- function(estimate, model, counts) {
+structured_block <- function(estimate, model, p, counts) {
   form <- structure_form(model)
   at <- function(points) {
     found <- cpp_dcm_structure(form, points)$proportions
@@ -98,11 +108,15 @@ structured_block <- function(estimate, model, counts) {
   }
   steps <- diag(1e-5, length(estimate))
   moved <- function(sign) at(matrix_columns(estimate + sign * steps))
+  jacobian <- (moved(1) - moved(-1)) / 2e-5
   list(
-    estimate = estimate, jacobian = (moved(1) - moved(-1)) / 2e-5,
+    estimate = estimate, jacobian = jacobian,
     on_bound = cpp_dcm_structure(form, list(estimate))$on_bound,
     curvature = if (model$structure == "higher_order") {
       -stats::optimHess(estimate, function(x) sum(counts * log(at(list(x)))))
+    } else {
+      # This is exact, as the classes are an exponential family.
+      sum(counts) * crossprod(jacobian / sqrt(p))
     }
   )
 }

@@ -6,6 +6,7 @@
 # are the shares of information that the responses retain, and can be judged.
 
 most_parameters <- 3000
+least_information <- 1e-3
 
 too_many_parameters <- function(fit) {
   count <- count_parameters(fit)
@@ -19,27 +20,21 @@ parameter_uncertainty <- function(fit, information = "observed") {
   parts <- parameter_blocks(fit)
   blocks <- lapply(c(parts$items, parts$groups), add_directions)
   sizes <- vapply(blocks, function(block) ncol(block$free), 0L)
-  places <- split(
-    seq_len(sum(sizes)),
-    factor(rep(seq_along(sizes), sizes), seq_along(sizes))
-  )
-  blocks <- Map(
-    function(block, place) c(block, list(place = place)),
-    blocks,
-    places
-  )
+  for (i in seq_along(blocks)) {
+    blocks[[i]]$place <- sum(sizes[seq_len(i - 1)]) + seq_len(sizes[i])
+  }
   weights <- counting_weights(fit$exam)
   precision <- if (information == "observed") {
     observed_information(fit, blocks)
   } else {
     score_products(fit, blocks, weights)
   }
-  inverse <- invert_information(precision)
+  threads <- engine_threads(fit)
+  inverse <- invert_information(precision, threads)
   if (is_weighted(fit$exam)) {
     bread <- inverse$covariance
-    inverse$covariance <- bread %*%
-      score_products(fit, blocks, weights^2) %*%
-      bread
+    half <- multiply(score_products(fit, blocks, weights^2), bread, threads)
+    inverse$covariance <- multiply(bread, half, threads)
   }
   is_item <- seq_along(blocks) <= length(parts$items)
   c(inverse, list(items = blocks[is_item], groups = blocks[!is_item]))
@@ -60,30 +55,44 @@ symmetric_eigen <- function(x) {
 }
 
 add_directions <- function(block) {
-  open <- diag(length(block$estimate))
-  if (any(block$held != 0)) open <- complement(t(block$held))
-  axes <- symmetric_eigen(crossprod(open, block$curvature %*% open))
-  informed <- axes$values > 1e-3
-  block$free <- open %*% axes$vectors[, informed, drop = FALSE] %*%
-    diag(1 / sqrt(axes$values[informed]), sum(informed))
-  block$moves <- block$jacobian %*% block$free
-  block$empty <- open %*% axes$vectors[, !informed, drop = FALSE]
+  block[c("free", "empty")] <- block$directions %||% informed_directions(block)
+  block$moves <- multiply(block$jacobian, block$free)
   block
+}
+
+informed_directions <- function(block) {
+  axes <- open_axes(block)
+  informed <- axes$values > least_information
+  list(unit_axes(axes, informed), axes$vectors[, !informed, drop = FALSE])
+}
+
+# The curvature's axes among the directions that keep tight constraints tight.
+open_axes <- function(block) {
+  if (all(block$held == 0)) {
+    return(symmetric_eigen(block$curvature))
+  }
+  open <- complement(t(block$held))
+  axes <- symmetric_eigen(crossprod(open, block$curvature %*% open))
+  replace(axes, "vectors", list(open %*% axes$vectors))
+}
+
+# Some of a matrix's axes, each so long that the matrix is 1 along it.
+unit_axes <- function(axes, chosen) {
+  axes$vectors[, chosen, drop = FALSE] /
+    rep(sqrt(axes$values[chosen]), each = nrow(axes$vectors))
 }
 
 # Directions that retain next to nothing are flat: the data can't place the
 # estimates along them.
-invert_information <- function(precision) {
-  quick <- tryCatch(chol2inv(chol(precision)), error = function(error) NULL)
-  if (!is.null(quick) && sum(diag(quick)) < 1e5) {
+invert_information <- function(precision, threads) {
+  quick <- cpp_dense_inverse(precision, threads)
+  if (!is.null(quick) && isTRUE(sum(diag(quick)) < 1e5)) {
     return(list(covariance = quick, flat = quick[, 0, drop = FALSE]))
   }
   axes <- symmetric_eigen(precision)
   firm <- axes$values > 1e-5
-  root <- axes$vectors[, firm, drop = FALSE] /
-    rep(sqrt(axes$values[firm]), each = length(firm))
   list(
-    covariance = tcrossprod(root),
+    covariance = tcrossprod(unit_axes(axes, firm)),
     flat = axes$vectors[, !firm, drop = FALSE]
   )
 }
@@ -92,14 +101,14 @@ invert_information <- function(precision) {
 # `gradient`: their loadings on the free directions, their standard errors, and
 # why any has none.
 propagate <- function(uncertainty, block, gradient, notes = NA_character_) {
-  loads <- gradient %*% block$free
+  loads <- multiply(gradient, block$free)
   notes <- rep_len(notes, nrow(gradient))
   flat <- uncertainty$flat[block$place, , drop = FALSE]
   notes[is.na(notes) & leans_on(gradient, block$empty)] <-
     "no candidates inform it"
   notes[is.na(notes) & leans_on(loads, flat)] <- "not identified"
   own <- uncertainty$covariance[block$place, block$place, drop = FALSE]
-  variance <- rowSums((loads %*% own) * loads)
+  variance <- rowSums(multiply(loads, own) * loads)
   notes[is.na(notes) & variance <= 0] <- "on its bound"
   list(
     loads = loads, place = block$place, notes = notes,
@@ -111,7 +120,7 @@ leans_on <- function(rows, directions) {
   if (ncol(directions) == 0) {
     return(FALSE)
   }
-  rowSums((rows %*% directions)^2) > 1e-3 * rowSums(rows^2)
+  rowSums(multiply(rows, directions)^2) > 1e-3 * rowSums(rows^2)
 }
 
 # The joint covariance matrix of some results of propagate().

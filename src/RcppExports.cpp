@@ -105,6 +105,41 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_dense_product
+Rcpp::NumericMatrix cpp_dense_product(const Rcpp::NumericMatrix& left, const Rcpp::NumericMatrix& right, const int threads);
+RcppExport SEXP _examlens_cpp_dense_product(SEXP leftSEXP, SEXP rightSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type left(leftSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type right(rightSEXP);
+    Rcpp::traits::input_parameter< const int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_dense_product(left, right, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_dense_inverse
+SEXP cpp_dense_inverse(const Rcpp::NumericMatrix& symmetric, const int threads);
+RcppExport SEXP _examlens_cpp_dense_inverse(SEXP symmetricSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type symmetric(symmetricSEXP);
+    Rcpp::traits::input_parameter< const int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_dense_inverse(symmetric, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_dense_regress
+Rcpp::List cpp_dense_regress(const Rcpp::NumericMatrix& columns, const double tolerance, const int threads);
+RcppExport SEXP _examlens_cpp_dense_regress(SEXP columnsSEXP, SEXP toleranceSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< const int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_dense_regress(columns, tolerance, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_logit_fit
 Rcpp::List cpp_logit_fit(const Rcpp::List& problem);
 RcppExport SEXP _examlens_cpp_logit_fit(SEXP problemSEXP) {
@@ -370,6 +405,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_examlens_cpp_dcm_whiten", (DL_FUNC) &_examlens_cpp_dcm_whiten, 6},
     {"_examlens_cpp_dcm_pairs", (DL_FUNC) &_examlens_cpp_dcm_pairs, 2},
     {"_examlens_cpp_dcm_implied", (DL_FUNC) &_examlens_cpp_dcm_implied, 3},
+    {"_examlens_cpp_dense_product", (DL_FUNC) &_examlens_cpp_dense_product, 3},
+    {"_examlens_cpp_dense_inverse", (DL_FUNC) &_examlens_cpp_dense_inverse, 2},
+    {"_examlens_cpp_dense_regress", (DL_FUNC) &_examlens_cpp_dense_regress, 3},
     {"_examlens_cpp_logit_fit", (DL_FUNC) &_examlens_cpp_logit_fit, 1},
     {"_examlens_cpp_logit_tests", (DL_FUNC) &_examlens_cpp_logit_tests, 2},
     {"_examlens_cpp_logit_profile", (DL_FUNC) &_examlens_cpp_logit_profile, 3},

@@ -1,12 +1,12 @@
 #include "dcm/margins.h"
 
-#include <Eigen/Cholesky>
+#include <Eigen/Core>
 #include <algorithm>
 #include <cstdint>
 #include <map>
 #include <string>
 
-#include "support/parallel.h"
+#include "dcm/dense.h"
 
 namespace examlens::dcm {
 
@@ -77,74 +77,35 @@ class Overlaps {
   std::vector<std::vector<std::uint64_t>> words_;
 };
 
-// Works on the lower triangle in panels of columns, which can be shared among
-// threads, and between which the user can interrupt.
-class Whitener {
+// The covariance matrix of the margins' observed rates, in its lower triangle.
+class Covariance {
  public:
-  Whitener(const Margins& model, const int threads, Monitor& monitor)
+  Covariance(const Margins& model, const Responses& responses,
+             const Dense& dense, Monitor& monitor)
       : model_(model),
         size_(static_cast<Index>(model.margins.size())),
-        threads_(threads),
         monitor_(monitor),
-        matrix_(MatrixXd::Zero(size_, size_)) {}
-
-  void fill_covariance(const Responses& responses) {
-    const auto classes = static_cast<Index>(model_.classes);
-    const Eigen::Map<const MatrixXd> by_class(model_.by_class, size_, classes);
-    const Eigen::Map<const VectorXd> proportions(model_.proportions, classes);
-    means_ = by_class * proportions;
-    for (Index c = 0; c < classes; c += kPanel) {
-      const Index width = std::min(kPanel, classes - c);
-      const MatrixXd scaled =
-          by_class.middleCols(c, width) *
-          proportions.segment(c, width).cwiseSqrt().asDiagonal();
-      add_products(0, scaled, 1);
-    }
+        matrix_(MatrixXd::Zero(size_, size_)) {
+    add_classes(dense);
     share_items(responses.items);
     allow_for_samples(Overlaps(responses, model_.margins));
   }
 
-  bool solve(Eigen::Map<MatrixXd> columns) {
-    for (Index at = 0; at < size_; at += kPanel) {
-      const Index width = std::min(kPanel, size_ - at);
-      const Index below = size_ - at - width;
-      const Eigen::LLT<MatrixXd> corner(matrix_.block(at, at, width, width));
-      if (corner.info() != Eigen::Success) return false;
-      const MatrixXd top =
-          corner.matrixL().solve(columns.middleRows(at, width));
-      columns.middleRows(at, width) = top;
-      // Eigen's triangular solve is undefined for a matrix without columns.
-      if (below == 0) break;
-      MatrixXd across = matrix_.block(at + width, at, below, width).transpose();
-      corner.matrixL().solveInPlace(across);
-      const MatrixXd panel = across.transpose();
-      columns.bottomRows(below).noalias() -= panel * top;
-      add_products(at + width, panel, -1);
-    }
-    return true;
-  }
+  MatrixView view() { return {matrix_.data(), size_, size_}; }
 
  private:
-  static constexpr Index kPanel = 128;
-
-  template <typename Work>
-  void each_panel(const Index first, const Work work) {
-    const auto panels = (size_ - first + kPanel - 1) / kPanel;
-    parallel_for(panels, threads_, std::size_t{8} * threads_, monitor_,
-                 [&](const std::size_t panel, std::size_t) {
-                   const Index at = first + static_cast<Index>(panel) * kPanel;
-                   work(at, std::min(kPanel, size_ - at));
-                 });
-  }
-
-  // Adds sign * rows * rows' to the corner that starts at `first`.
-  void add_products(const Index first, const MatrixXd& rows,
-                    const double sign) {
-    each_panel(first, [&](const Index at, const Index width) {
-      matrix_.block(at, at, size_ - at, width).noalias() +=
-          sign * rows.bottomRows(size_ - at) *
-          rows.middleRows(at - first, width).transpose();
-    });
+  void add_classes(const Dense& dense) {
+    constexpr Index kAtOnce = 128;
+    const auto classes = static_cast<Index>(model_.classes);
+    const Eigen::Map<const MatrixXd> by_class(model_.by_class, size_, classes);
+    const Eigen::Map<const VectorXd> proportions(model_.proportions, classes);
+    means_ = by_class * proportions;
+    for (Index c = 0; c < classes; c += kAtOnce) {
+      const Index width = std::min(kAtOnce, classes - c);
+      MatrixXd scaled = by_class.middleCols(c, width) *
+                        proportions.segment(c, width).cwiseSqrt().asDiagonal();
+      dense.add_square({scaled.data(), size_, width}, 1, view());
+    }
   }
 
   // So far every item counts as answered afresh in each margin. But an answer
@@ -185,7 +146,6 @@ class Whitener {
 
   const Margins& model_;
   Index size_;
-  int threads_;
   Monitor& monitor_;
   MatrixXd matrix_;
   VectorXd means_;
@@ -196,11 +156,11 @@ class Whitener {
 bool whiten(const Margins& model, const Responses& responses,
             double* const columns, const std::size_t count, const int threads,
             Monitor& monitor) {
-  Whitener whitener(model, threads, monitor);
-  whitener.fill_covariance(responses);
-  return whitener.solve(MatrixXd::Map(columns,
-                                      static_cast<Index>(model.margins.size()),
-                                      static_cast<Index>(count)));
+  const Dense dense(threads, monitor);
+  Covariance covariance(model, responses, dense, monitor);
+  return dense.whiten(covariance.view(),
+                      {columns, static_cast<Index>(model.margins.size()),
+                       static_cast<Index>(count)});
 }
 
 }  // namespace examlens::dcm

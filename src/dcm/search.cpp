@@ -30,6 +30,7 @@ class Search {
         shared_(problem, problem.threads, monitor) {}
 
   Fit run() {
+    report(0);
     run_round({Origin::kData});
     while (wants_more()) run_round(next_origins());
     return std::move(fit_);

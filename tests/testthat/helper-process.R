@@ -4,7 +4,7 @@ start_r <- function(code) {
   testthat::skip_on_os("windows")
   testthat::skip_if_not_installed("processx")
   script <- tempfile(fileext = ".R")
-  writeLines(deparse(code), script)
+  writeLines(c("options(cli.progress_show_after = Inf)", deparse(code)), script)
   process <- processx::process$new(
     file.path(R.home("bin"), "Rscript"), script,
     stdout = "|", stderr = "2>&1", cleanup_tree = TRUE,
