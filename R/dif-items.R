@@ -80,24 +80,23 @@ dif_items <- function(data, items, groups, match = "total",
 
 run_item_study <- function(sheet, settings, call) {
   purified(settings, function(anchors) {
-    sheets <- item_sheets(sheet, settings$match, anchors)
+    basis <- score_basis(sheet, anchors)
+    sheets <- item_sheets(sheet, settings$match, basis)
     result <- test_sheets(sheets, settings, "item", call, sheet$units)
     if (settings$confirm) {
-      result$tests <- confirm_flags(
-        result$tests, sheet, anchors, settings, call
-      )
+      result$tests <- confirm_flags(result$tests, sheet, basis, settings, call)
     }
     result
   })
 }
 
-confirm_flags <- function(tests, sheet, anchors, settings, call) {
+confirm_flags <- function(tests, sheet, basis, settings, call) {
   flags <- which(is_flag(tests$verdict))
   if (length(flags) == 0) {
     return(tests)
   }
   units <- unique(tests$unit[flags])
-  sheets <- item_sheets(sheet, "weighted", anchors, units)
+  sheets <- item_sheets(sheet, "weighted", basis, units)
   found <- gather_screens(
     lapply(sheets, screen_sheet, settings, TRUE, call), units
   )

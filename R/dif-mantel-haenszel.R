@@ -48,7 +48,8 @@ dif_mantel_haenszel <- function(data, items, groups, match = "total",
   ))
   check_stratifiable(input$sheet, call)
   result <- purified(settings, function(anchors) {
-    sheets <- item_sheets(input$sheet, settings$match, anchors)
+    basis <- score_basis(input$sheet, anchors)
+    sheets <- item_sheets(input$sheet, settings$match, basis)
     tests <- stack_tables(lapply(sheets, compare_levels, settings))
     tests <- list2DF(lapply(tests, `[`, order(base::match(tests$unit, items))))
     list(tests = judge_comparisons(tests, settings))

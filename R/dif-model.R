@@ -75,7 +75,8 @@ final_sheets <- function(x, units = x$units$unit) {
   if (x$kind != "item") {
     return(x$sheets)
   }
-  item_sheets(x$sheets[[1]], x$settings$match, x$anchors, units)
+  sheet <- x$sheets[[1]]
+  item_sheets(sheet, x$settings$match, score_basis(sheet, x$anchors), units)
 }
 
 # A sheet with one unit alone.
@@ -123,7 +124,9 @@ pair_terms <- function(fit, pairs) {
 fit_unit <- function(sheet, pairs, settings, call) {
   scores <- calibrate_scores(sheet, settings$reliability, call)$scores %||%
     sheet$scores
-  bends <- unit_bends(scores, sheet, settings$match_form)
+  bends <- if (settings$match_form == "spline") {
+    bend_calls(scores, sheet_weights(sheet))
+  }
   predictors <- c(scores, lapply(bends, eval, scores), sheet$indicators)
   name <- utils::tail(make.unique(c(names(predictors), unit_name(sheet))), 1)
   outcome <- c(decode_responses(sheet$outcome))
@@ -155,18 +158,6 @@ non_empty <- function(x) {
 
 unit_name <- function(sheet) {
   sheet$name %||% sheet$units
-}
-
-# A named list of the calls that bend each score.
-unit_bends <- function(scores, sheet, form) {
-  if (form == "linear") {
-    return(list())
-  }
-  calls <- Map(
-    bend_call, lapply(names(scores), as.name), scores,
-    list(sheet_weights(sheet))
-  )
-  Filter(Negate(is.null), rlang::set_names(calls, paste(names(scores), "bend")))
 }
 
 unit_formula <- function(outcome, predictors, pairs) {

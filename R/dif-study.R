@@ -59,70 +59,10 @@ test_columns_in_order <- c(
   "r2_class", "pass_rate_difference", "method", "reason"
 )
 
-gather_screens <- function(screens, units) {
-  if (length(screens) == 1) {
-    return(screens[[1]])
-  }
-  found <- lapply(rlang::set_names(names(screens[[1]])), function(part) {
-    stack_tables(lapply(screens, `[[`, part))
-  })
-  place <- match(found$names$unit, units %||% found$names$unit)
-  lapply(found, function(table) {
-    order <- order(rep(place, each = nrow(table) / length(place)))
-    lapply(table, `[`, order)
-  })
-}
-
 # For each slot of each unit, the number of the test that it belongs to.
 slot_tests <- function(indicators, units) {
   sizes <- pmax(vapply(indicators, nlevels, 0L), 1L)
   rep(seq_len(units * length(sizes)), rep(sizes, units))
-}
-
-engine_tests <- function(found, indicators, procedure, kind) {
-  tests <- found$tests
-  uniform <- tests$ratio_uniform
-  if (procedure == "three_step") {
-    # An infinite estimate has no Wald test, and keeps the other.
-    uniform <- ifelse(is.na(tests$wald_uniform), uniform, tests$wald_uniform)
-  }
-  per_test <- function(x) rep(x, each = length(indicators))
-  rated <- per_test(!is.na(found$units$rater_sd))
-  method <- c("ml", "firth")[1 + (tests$separated > 0 & !rated)]
-  reason <- obstacle_reasons(kind)[tests$obstacle + 1]
-  if (procedure == "complete") {
-    reason[is.na(reason) & is.na(tests$ratio_nonuniform)] <-
-      "no non-uniform test, as the data don't give each level a slope"
-  }
-  list(
-    unit = per_test(found$names$unit),
-    indicator = rep(indicators, length(found$names$unit)),
-    n = per_test(found$units$used), statistic_uniform = uniform,
-    df_uniform = as.integer(tests$df_uniform),
-    p_uniform = chi_square_p(uniform, tests$df_uniform),
-    statistic_nonuniform = tests$ratio_nonuniform,
-    df_nonuniform = as.integer(tests$df_nonuniform),
-    p_nonuniform = chi_square_p(tests$ratio_nonuniform, tests$df_nonuniform),
-    method = replace(method, tests$obstacle > 0, NA),
-    reason = reason
-  )
-}
-
-# In the order of Obstacle in src/logit/screen.h.
-obstacle_reasons <- function(kind) {
-  c(
-    NA, "no candidate has a complete record",
-    "every candidate has the same outcome",
-    paste0(
-      "the matching scores alone decide the outcome",
-      if (kind == "station") {
-        "; take the status from the global rating, as osce_decide() can"
-      }
-    ),
-    "all candidates with a complete record are in one group",
-    "other groups or the matching scores already determine it",
-    "the fit did not converge"
-  )
 }
 
 # One family: the uniform and the non-uniform tests of every unit.
@@ -153,38 +93,6 @@ is_flag <- function(verdict) {
   verdict %in% c("uniform", "non-uniform")
 }
 
-three_steps <- function(tests, sheets, settings, call) {
-  tests$p_uniform_adjusted <- stats::p.adjust(tests$p_uniform, settings$adjust)
-  tests$p_nonuniform_adjusted <- tests$p_nonuniform
-  gated <- which(tests$p_uniform_adjusted < settings$alpha)
-  if (length(gated) == 0) {
-    return(list(tests = tests))
-  }
-  terms <- stack_tables(lapply(split(gated, tests$unit[gated]), function(rows) {
-    sheet <- find_unit(sheets, tests$unit[rows[1]])
-    pairs <- all_pairs(sheet, tests$indicator[rows])
-    test <- rows[match(pairs$indicator, tests$indicator[rows])]
-    fit <- fit_unit(sheet, pairs, settings, call)
-    c(pairs, interaction_tests(fit, pairs), list(test = test))
-  }), "unit")
-  terms$p_adjusted <- stats::p.adjust(terms$p.value, settings$adjust)
-  # Each indicator is represented by its most significant interaction.
-  best <- terms[order(terms$p.value), ]
-  best <- best[!duplicated(best$test), ]
-  tests$statistic_nonuniform[best$test] <- best$statistic
-  tests$df_nonuniform[best$test] <- best$df
-  tests$p_nonuniform[best$test] <- best$p.value
-  tests$p_nonuniform_adjusted[best$test] <- best$p_adjusted
-  list(tests = tests, interactions = terms[names(terms) != "test"])
-}
-
-interaction_tests <- function(fit, pairs) {
-  assign <- attr(fit$x, "assign")
-  blocks <- lapply(pair_terms(fit, pairs), function(term) which(assign == term))
-  tests <- test_columns(logit_problem(fit), blocks)
-  tests[tests$test == "wald", c("statistic", "df", "p.value")]
-}
-
 check_study <- function(x, arg = caller_arg(x), call = caller_env()) {
   wanted <- "a result of dtf_exam(), dif_stations() or dif_items()"
   check_class(x, "dif_study", wanted, arg, call)
@@ -197,4 +105,18 @@ judged_contrasts <- function(x) {
   table$verdict <- x$tests$verdict[test]
   table$odds_ratio_type <- odds_ratio_types(table$odds_ratio, table$verdict)
   table
+}
+
+# The `tests` of a changed study, and the `odds_ratio` of each contrast that the
+# `original` reports.
+rerun_study <- function(study, original, call) {
+  result <- run_study(study, call)
+  rows <- leading_contrasts(
+    original$contrasts, original$sheets[[1]]$indicators, nrow(original$units)
+  )
+  same <- result$contrasts$contrast[rows] == original$contrasts$contrast[rows]
+  list(
+    tests = result$tests,
+    odds_ratio = replace(result$contrasts$odds_ratio[rows], !same %in% TRUE, NA)
+  )
 }

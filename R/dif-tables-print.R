@@ -1,16 +1,6 @@
 # The report's tables in the console, under the titles that its readers know.
 
 #' @export
-print.summary.dif_study <- function(x, ...) {
-  print_lines(x$header)
-  print_report_tables(x$tables)
-  print_block(format_groups(x$groups), group_title(x$kind))
-  writeLines("")
-  print_lines(x$notes)
-  invisible(x)
-}
-
-#' @export
 print.dif_tables <- function(x, ...) {
   print_report_tables(x)
   invisible(x)

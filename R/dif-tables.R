@@ -222,23 +222,3 @@ flagged_effects <- function(fit, flags, x) {
     ratios[c("odds_ratio", "conf.low", "conf.high", "at")]
   )
 }
-
-#' @rdname dif_methods
-#' @export
-summary.dif_study <- function(object, ...) {
-  tables <- if (object$kind == "exam" || ...length() > 0) {
-    dif_tables(object, ...)
-  } else {
-    flagged <- unique(object$tests$unit[is_flag(object$tests$verdict)])
-    fits <- unit_models(object, environment(), flagged)
-    list(table10 = detection_table(object, object$units$unit, fits))
-  }
-  new_result(
-    list(
-      tables = tables, header = describe_study(object),
-      groups = group_table(object), kind = object$kind,
-      notes = study_notes(object)
-    ),
-    "summary.dif_study"
-  )
-}

@@ -168,16 +168,19 @@ read_categories <- function(x, data, arg, call) {
   if (is.null(x)) {
     return(NULL)
   }
-  if (inherits(x, "formula") && length(x) == 2 && is.name(x[[2]])) {
-    x <- as.character(x[[2]])
-  }
-  if (is.factor(x) && length(x) == nrow(data)) {
-    return(as_categories(x))
-  }
+  values <- x <- formula_as_name(x)
   if (rlang::is_string(x) && is.data.frame(data)) {
-    return(as_categories(named_columns(x, data, arg, call)[[1]]))
+    values <- named_columns(x, data, arg, call)[[1]]
   }
-  as_categories(column_or_vector(x, data, arg, call))
+  if (!is.factor(values) || length(values) != nrow(data)) {
+    values <- column_or_vector(x, data, arg, call)
+  }
+  as_categories(values)
+}
+
+formula_as_name <- function(x) {
+  one_name <- inherits(x, "formula") && length(x) == 2 && is.name(x[[2]])
+  if (one_name) as.character(x[[2]]) else x
 }
 
 # Whether raters' variance can be told from that of candidates.

@@ -2,7 +2,8 @@
 
 add_sample <- function(exam, data, group, weights, call) {
   if (!is.null(group)) {
-    exam$group <- read_candidate_groups(group, data, call)
+    group <- formula_as_name(group)
+    exam$group <- read_categories(group, data, "group", call)
     exam$column_of_group <- if (rlang::is_string(group)) group else "group"
   }
   exam$weights <- read_weights(weights, data, call)
@@ -14,15 +15,6 @@ add_sample <- function(exam, data, group, weights, call) {
   }
   exam$weights <- scale_weights(exam$weights, counted)
   drop_empty_groups(exam, counted)
-}
-
-# A factor's levels keep their order.
-read_candidate_groups <- function(group, data, call) {
-  plain <- column_or_vector(group, data, "group", call)
-  if (rlang::is_string(group) && is.data.frame(data)) {
-    group <- .subset2(data, match_names(group, names(data), call))
-  }
-  as_categories(if (is.factor(group)) group else plain)
 }
 
 # Who bears on the estimates and the statistics.
@@ -61,26 +53,16 @@ new_candidates_groups <- function(newdata, exam, call) {
   if (is.null(labels)) {
     return(NULL)
   }
-  if (is.na(match_names(exam$column_of_group, colnames(newdata), call))) {
+  column <- exam$column_of_group
+  if (is.na(match_names(column, colnames(newdata), call))) {
     abort_input(
-      "The fit has groups, so {.arg newdata} needs the column
-       {.val {exam$column_of_group}}.",
+      "The fit has groups, so {.arg newdata} needs the column {.val {column}}.",
       call
     )
   }
-  given <- as.character(read_candidate_groups(
-    exam$column_of_group,
-    newdata,
-    call
-  ))
+  given <- as.character(read_categories(column, newdata, "group", call))
   wanted <- paste("one of the fit's groups:", list_some(labels))
-  check_each(
-    given,
-    !given %in% c(labels, NA),
-    exam$column_of_group,
-    wanted,
-    call
-  )
+  check_each(given, !given %in% c(labels, NA), column, wanted, call)
   factor(given, labels)
 }
 

@@ -159,11 +159,11 @@ predictor_steps <- function(name, fit, units) {
     label <- paste("per", format_brief(unit))
     return(list(from = 0, to = unit, unit = unit, contrast = label))
   }
-  reference <- fit$recipe$references[[name]]
-  others <- setdiff(levels, reference)
+  reference <- levels == fit$recipe$references[[name]]
   list(
-    from = factor(reference, levels), to = factor(others, levels),
-    unit = NA_real_, contrast = paste(others, "vs", reference)
+    from = new_factor(which(reference), levels),
+    to = new_factor(which(!reference), levels), unit = NA_real_,
+    contrast = paste(levels[!reference], "vs", levels[reference])
   )
 }
 
@@ -186,38 +186,4 @@ plan_predictor <- function(name, fit, typical, units, at) {
     contrasts = t(x[seq_len(count), , drop = FALSE]) -
       t(x[-seq_len(count), , drop = FALSE])
   )
-}
-
-# The `term` of each column of a model matrix, and what it compares.
-column_labels <- function(model) {
-  assign <- attr(model$x, "assign")
-  contrasts <- lapply(term_variables(model), function(names) {
-    # The first variable of an interaction varies fastest.
-    Reduce(
-      function(a, b) trimws(c(outer(a, b, paste))),
-      lapply(names, variable_contrasts, model, length(names) == 1)
-    )
-  })
-  plain <- lengths(contrasts) == tabulate(assign, length(contrasts))
-  contrast <- ifelse(assign == 0, "", colnames(model$x))
-  contrast[assign %in% which(plain)] <- as.character(unlist(contrasts[plain]))
-  new_table(
-    term = c("(Intercept)", term_names(model))[assign + 1], contrast = contrast
-  )
-}
-
-# Under effect coding, a coefficient compares its level with the levels' mean.
-variable_contrasts <- function(name, model, alone) {
-  values <- model$frame[[name]]
-  if (is.matrix(values)) {
-    return(as.character(seq_len(ncol(values))))
-  }
-  if (!is.factor(values)) {
-    return(if (alone) "per 1" else "")
-  }
-  steps <- predictor_steps(name, model, NULL)
-  if (model$recipe$coding == "effect" && nlevels(values) > 2) {
-    return(paste(steps$to, "vs mean"))
-  }
-  steps$contrast
 }

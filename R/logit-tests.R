@@ -49,19 +49,6 @@ chi_square_p <- function(statistic, df) {
   stats::pchisq(statistic, df, lower.tail = FALSE)
 }
 
-# The names of the variables in each term.
-term_variables <- function(fit) {
-  factors <- attr(fit$recipe$terms, "factors")
-  lapply(seq_along(attr(fit$recipe$terms, "order")), function(term) {
-    names(fit$frame)[factors[, term] > 0]
-  })
-}
-
-# Without the backticks that R puts around names with spaces.
-term_names <- function(fit) {
-  vapply(term_variables(fit), paste, "", collapse = ":")
-}
-
 #' @rdname logit_methods
 #' @export
 anova.logit_fit <- function(object, ...) {

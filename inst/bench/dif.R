@@ -1,5 +1,6 @@
-# Logistic models and DIF, side by side with glm, fastglm and lme4, on one
-# thread. fastglm is no dependency of the package: install it to compare.
+# Logistic models and DIF, side by side with glm, difR, fastglm and lme4, on one
+# thread. difR and fastglm are no dependencies of the package: install them to
+# compare.
 #
 #   Rscript inst/bench/dif.R [pattern of cases]
 
@@ -36,11 +37,15 @@ statistics <- function(study) {
   c(t(tidy(study)[c("statistic_uniform", "statistic_nonuniform")]))
 }
 
+item_data <- function(n, count) {
+  planted <- data.frame(item = c(3, 7), uniform = c(-0.6, 0.5))
+  sim_irt(n, count, gap = 0.5, dif = planted, seed = 42)$responses
+}
+
 # Each case has `ours` and a `peer`, and the largest `difference` between their
 # answers.
 items_case <- function(n, count, form = "spline") {
-  planted <- data.frame(item = c(3, 7), uniform = c(-0.6, 0.5))
-  data <- sim_irt(n, count, gap = 0.5, dif = planted, seed = 42)$responses
+  data <- item_data(n, count)
   items <- names(data)[-(1:2)]
   list(
     ours = function() dif_items(data, items, ~group, match_form = form),
@@ -54,6 +59,21 @@ items_case <- function(n, count, form = "spline") {
     },
     difference = function(ours, peer) {
       statistics(dif_items(data, items, ~group, match_form = "linear")) - peer
+    }
+  )
+}
+
+# difR's default is one test of both effects on a straight line, whose statistic
+# is the sum of our two.
+difr_case <- function(n, count) {
+  data <- item_data(n, count)
+  items <- names(data)[-(1:2)]
+  list(
+    ours = function() dif_items(data, items, ~group),
+    peer = function() difR::difLogistic(data[items], data$group, "focal"),
+    difference = function(ours, peer) {
+      linear <- dif_items(data, items, ~group, match_form = "linear")
+      colSums(matrix(statistics(linear), 2)) - peer$Logistik
     }
   )
 }
@@ -134,6 +154,8 @@ cases <- alist(
   "dif_items(), 8,940 x 60 | glm loop" = items_case(8940, 60),
   "dif_items(), linear, 8,940 x 60 | glm loop" = items_case(8940, 60, "linear"),
   "dif_items(), 500 x 20 | glm loop" = items_case(500, 20),
+  "dif_items(), 8,940 x 60 | difR" = difr_case(8940, 60),
+  "dif_items(), 500 x 20 | difR" = difr_case(500, 20),
   "solver, 2,644 x 12 | fastglm" = solver_case(2644),
   "solver, 1,000,000 x 12 | fastglm" = solver_case(1e6),
   "logit_fit(), 2,644 x 12 | glm" = formula_case(),

@@ -146,3 +146,13 @@ test_that("the medical admission test counts its missing genders", {
   expect_identical(glance(study)$not_testable, 0L)
   expect_match(printed(study), "\\d+ lack gender")
 })
+
+test_that("the spline is that of ns(), on tied or badly skewed scores too", {
+  spread <- total + sin(data$id)
+  for (score in list(exp(spread), 1e6 + spread / 1e3, pmax(total, 6))) {
+    knots <- setdiff(quantile(score, 1:3 / 4), range(score))
+    curve <- bquote(splines::ns(score, knots = .(knots)))
+    study <- dif_items(data, items[1:2], ~group, score)
+    expect_near(statistics(study, 2), by_glm(data$Item2, score, curve), 1e-6)
+  }
+})

@@ -69,6 +69,8 @@ test_that("with raters, a deletion step foretells the refit", {
 test_that("raters that can't be modelled are refused", {
   expect_refusal(logit_fit(y ~ a, data, rater = 1:500), "more than one row")
   expect_refusal(logit_fit(y ~ a, data, "firth", rater = "rater"), "no random")
+  data$pair <- cbind(data$rater, data$w)
+  expect_refusal(logit_fit(y ~ a, data, rater = "pair"), "one value in each")
   expect_refusal(logit_raters(logit_fit(y ~ a, data)), "has no raters")
 })
 

@@ -73,20 +73,6 @@ without_outcomes <- function(sheet, dropped) {
   sheet
 }
 
-# The `tests` of a changed study, and the `odds_ratio` of each contrast that the
-# `original` reports.
-rerun_study <- function(study, original, call) {
-  result <- run_study(study, call)
-  rows <- leading_contrasts(
-    original$contrasts, original$sheets[[1]]$indicators, nrow(original$units)
-  )
-  same <- result$contrasts$contrast[rows] == original$contrasts$contrast[rows]
-  list(
-    tests = result$tests,
-    odds_ratio = replace(result$contrasts$odds_ratio[rows], !same %in% TRUE, NA)
-  )
-}
-
 #' @rdname dif_influence
 #' @export
 tidy.dif_influence <- function(x, ...) {
