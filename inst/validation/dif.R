@@ -129,3 +129,53 @@ dif_section <- function(run) {
     )
   )
 }
+
+station_biases <- list(
+  none = list(uniform = 0), uniform = list(uniform = -0.7),
+  crossing = list(crossing = -0.4)
+)
+
+generate_station <- function(condition) {
+  planted <- data.frame(
+    station = 1, indicator = "language", station_biases[[condition$bias]]
+  )
+  exam <- sim_osce(
+    stations = 2, gaps = c(language = -condition$gap), dif = planted,
+    examiner_sd = condition$examiner_sd
+  )
+  exam$stations[exam$stations$station == "S01", ]
+}
+
+analyse_station <- function(station, condition) {
+  found <- function(procedure) {
+    study <- dif_stations(station, components, ~language,
+      station = "station", procedure = procedure,
+      rater = if (condition$examiner_sd > 0) "examiner"
+    )
+    any_flag(study)
+  }
+  data.frame(complete = found("complete"), three_step = found("three_step"))
+}
+
+stations_section <- function(run) {
+  conditions <- list(
+    gap = 0:1, examiner_sd = c(0, 0.8), bias = names(station_biases)
+  )
+  means <- run("stations", conditions, generate_station, analyse_station, 300)
+  list(
+    title = "Both procedures at one station",
+    text = "The share of 300 stations, from `sim_osce()`, at which language is
+      flagged. Of 2,644 candidates 15% are French-speaking, and lie below the
+      others by the gap. Uniform bias lowers their log odds by 0.7, and crossing
+      bias their slope by 40%. Examiners work in one language; where their
+      leniency varies, in log odds, `rater` is given. The Monte Carlo error is
+      1.3 points at 5%, and 2.9 at most.",
+    table = data.frame(
+      Bias = means$bias, `Gap (SD)` = means$gap,
+      `Examiners' SD` = means$examiner_sd,
+      Complete = percent(means$complete),
+      `Three steps` = percent(means$three_step),
+      check.names = FALSE
+    )
+  )
+}

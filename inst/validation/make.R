@@ -25,7 +25,7 @@ run <- function(name, conditions, generate, analyse, replicates) {
 
 sections <- list(
   dcm = dcm_section, starts = starts_section, intervals = intervals_section,
-  claims = claims_section, dif = dif_section
+  claims = claims_section, dif = dif_section, stations = stations_section
 )
 if (length(arguments) > 1) sections <- sections[arguments[-1]]
 write_page(
