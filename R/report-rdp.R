@@ -141,8 +141,6 @@ write_reports <- function(profile, rows, design, files, job, call) {
     for (chunk in split(places, ceiling(places / reports_at_once))) {
       write(report_content(profile, candidates, rows[chunk], design), chunk)
       progress(max(chunk), length(rows))
-      # Typesetting outlives R's quick collections, so its garbage piles up.
-      if (job$format == "pdf" && max(chunk) %% 1000 == 0) gc()
     }
   }
   if (!job$combine) {

@@ -28,19 +28,17 @@ analyse <- function(chosen) {
 # nolint end
 
 conclude <- function(manifest, check, folder) {
-  said <- paste0(
+  cat(
     "\nWrote ", NROW(manifest), " reports, with profiles and figures, to ",
-    folder
+    folder, "\n",
+    sep = ""
   )
   if (is.null(check)) {
-    writeLines(c(said, "An exam of one domain has no profile to report."))
+    writeLines("An exam of one domain has no profile to report.")
   } else if (is.null(manifest)) {
-    writeLines(said)
     stop(
       "The form is NOT fit for reporting: see summary.txt. Add --force to ",
       "write its reports all the same."
     )
-  } else {
-    writeLines(c(said, strwrap(check$conclusion)))
   }
 }

@@ -18,9 +18,12 @@ failing_profiles <- function(size) {
   rdp(fit, cut = 47, newdata = batch)
 }
 
-measure_batch <- function(size) {
-  profile <- failing_profiles(size)
-  time <- system.time(suppressMessages(rdp_report(profile, tempfile())))
+# Every batch is drawn from one cohort, so that only the reports differ.
+measure_batch <- function(size, cohort) {
+  profile <- failing_profiles(cohort)
+  time <- system.time(
+    suppressMessages(rdp_report(profile, tempfile(), ids = seq_len(size)))
+  )
   list(seconds = time[["elapsed"]], held = sum(gc()[, 2]))
 }
 
@@ -39,7 +42,7 @@ for (size in sizes) {
   on_worker <- function(...) parallel::clusterCall(worker, ...)[[1]]
   on_worker(library, "examlens", character.only = TRUE)
   parallel::clusterExport(worker, "failing_profiles")
-  found <- on_worker(measure_batch, size)
+  found <- on_worker(measure_batch, size, max(sizes))
   linux <- file.exists("/proc/self/status")
   peak <- if (linux) on_worker(resident_megabytes, "VmHWM") else NA
   parallel::stopCluster(worker)
