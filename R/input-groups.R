@@ -4,25 +4,24 @@
 # and outer spaces do not count.
 as_categories <- function(values) {
   if (inherits(values, "haven_labelled")) values <- labelled_factor(values)
-  if (is.factor(values)) {
-    codes <- unclass(values)
-    labels <- levels(values)
-    labels[tabulate(codes, length(labels)) == 0] <- NA
-  } else {
-    values <- plain_vector(values)
-    distinct <- unique(values)
-    distinct <- distinct[order(distinct, na.last = NA)]
-    codes <- match(values, distinct)
-    labels <- id_text(distinct)
-  }
-  if (any(grepl("^\\W|\\W$|^$", labels, perl = TRUE)) || anyNA(labels) ||
-    anyDuplicated(labels)) {
+  if (!is.factor(values)) values <- plain_factor(plain_vector(values))
+  labels <- attr(values, "levels")
+  labels[tabulate(values, length(labels)) == 0] <- NA
+  if (anyNA(labels) || anyDuplicated(labels) ||
+    any(grepl("^\\W|\\W$|^$", labels, perl = TRUE))) {
     text <- trim_text(labels)
     text[text %in% c("", ".")] <- NA
     labels <- unique(text[!is.na(text)])
-    codes <- match(text, labels)[codes]
+    return(new_factor(match(text, labels)[values], labels))
   }
-  new_factor(codes, labels)
+  bare <- length(attributes(values)) == 2 && length(class(values)) == 1
+  if (bare) values else new_factor(unclass(values), labels)
+}
+
+plain_factor <- function(values) {
+  distinct <- unique(values)
+  distinct <- distinct[order(distinct, na.last = NA)]
+  new_factor(match(values, distinct), id_text(distinct))
 }
 
 new_factor <- function(codes, levels) {
@@ -34,9 +33,10 @@ new_factor <- function(codes, levels) {
 predictor_categories <- function(values, name, call) {
   categories <- as_categories(values)
   levels <- levels(categories)
-  measured <- inherits(values, c("Date", "POSIXt", "difftime")) ||
-    (is.character(values) && mean(is.finite(as_numbers(levels))) > 0.8)
-  if (length(levels) > 9 && measured) {
+  if (length(levels) > 9 && (
+    inherits(values, c("Date", "POSIXt", "difftime")) ||
+      is.character(values) && mean(is.finite(as_numbers(levels))) > 0.8
+  )) {
     abort_input(
       c(
         "{.val {name}} has {length(levels)} different numbers or dates, but is

@@ -24,7 +24,7 @@ count_columns <- function(terms, frame) {
     return(attr(terms, "intercept"))
   }
   widths <- vapply(frame, function(x) max(nlevels(x) - 1, NCOL(x)), 0)
-  products <- exp(colSums((factors > 0) * log(widths)))
+  products <- exp(log(widths) %*% (factors > 0))
   attr(terms, "intercept") + round(sum(products))
 }
 

@@ -18,18 +18,15 @@ exact_inference <- function(column, design, level, call) {
 }
 
 check_exact_cost <- function(patterns, term, call) {
-  what <- paste0("The exact test of \"", term, "\"")
-  remedy <- paste(
-    "Move some of the other terms into `strata`, or use `logit_fit()`, whose",
-    "tests are sound in samples this large."
-  )
+  remedy <- "Move some of the other terms into `strata`, or use `logit_fit()`,
+             whose tests are sound in samples this large."
   # Larger counts or values could overflow the engine's sums.
   cost <- if (max(patterns) < 2^24) cpp_logit_exact_cost(patterns)
+  what <- sprintf("The exact test of \"%s\"", term)
   check_memory(cost$bytes %||% 0, what, remedy, call)
   if (is.null(cost) || !cost$packs || cost$moves > max_exact_moves) {
     abort_input(
-      c("{what} has too many outcomes to count.", i = "{remedy}"),
-      call
+      c("{what} has too many outcomes to count.", i = "{remedy}"), call
     )
   }
 }

@@ -54,7 +54,7 @@ read_predictor <- function(values, name, call) {
 # `missing` each of the variables that lack any.
 usable_rows <- function(variables, weights) {
   gaps <- lapply(
-    variables[vapply(variables, has_missing, TRUE)],
+    variables[vapply(variables, anyNA, TRUE)],
     function(variable) {
       !stats::complete.cases(variable)
     }
@@ -64,11 +64,6 @@ usable_rows <- function(variables, weights) {
     return(list(rows = seq_len(NROW(variables[[1]])), missing = integer()))
   }
   list(rows = which(!Reduce(`|`, gaps)), missing = vapply(gaps, sum, 0L))
-}
-
-# anyNA() takes a slow path through a factor.
-has_missing <- function(values) {
-  anyNA(unclass(values))
 }
 
 check_some_rows <- function(usable, call) {

@@ -3,24 +3,32 @@
 # The `term` of each column of a model matrix, and what it compares.
 column_labels <- function(model) {
   assign <- attr(model$x, "assign")
-  contrasts <- lapply(term_variables(model), function(names) {
-    # The first variable of an interaction varies fastest.
-    Reduce(
-      function(a, b) trimws(c(outer(a, b, paste))),
-      lapply(names, variable_contrasts, model, length(names) == 1)
-    )
-  })
-  plain <- lengths(contrasts) == tabulate(assign, length(contrasts))
-  contrast <- ifelse(assign == 0, "", colnames(model$x))
-  contrast[assign %in% which(plain)] <- as.character(unlist(contrasts[plain]))
-  new_table(
-    term = c("(Intercept)", term_names(model))[assign + 1], contrast = contrast
+  terms <- term_variables(model)
+  contrast <- replace(dimnames(model$x)[[2]], assign == 0, "")
+  for (k in seq_along(terms)) {
+    own <- term_contrasts(terms[[k]], model)
+    if (length(own) == sum(assign == k)) contrast[assign == k] <- own
+  }
+  list(
+    term = c("(Intercept)", term_names(model, terms))[assign + 1],
+    contrast = contrast
+  )
+}
+
+# The first variable of an interaction varies fastest.
+term_contrasts <- function(names, model) {
+  if (length(names) == 1) {
+    return(variable_contrasts(names, model, alone = TRUE))
+  }
+  Reduce(
+    function(a, b) trimws(c(outer(a, b, paste))),
+    lapply(names, variable_contrasts, model, alone = FALSE)
   )
 }
 
 # Under effect coding, a coefficient compares its level with the levels' mean.
 variable_contrasts <- function(name, model, alone) {
-  values <- model$frame[[name]]
+  values <- .subset2(model$frame, name)
   if (is.matrix(values)) {
     return(as.character(seq_len(ncol(values))))
   }
@@ -43,6 +51,6 @@ term_variables <- function(fit) {
 }
 
 # Without the backticks that R puts around names with spaces.
-term_names <- function(fit) {
-  vapply(term_variables(fit), paste, "", collapse = ":")
+term_names <- function(fit, terms = term_variables(fit)) {
+  vapply(terms, paste, "", collapse = ":")
 }

@@ -7,6 +7,7 @@
 #'   column.
 #' @param mean,sd Numbers: the mean and standard deviation of the result.
 #' @return `x`, with its scores standardised.
+#' @inherit dtf_exam references
 #' @examples
 #' osce_standardize(c(61, 70, 74, 83))
 #' @export
@@ -32,12 +33,14 @@ osce_standardize <- function(x, mean = 500, sd = 100) {
 standard_scores <- function(values, name, centre, scale, call) {
   if (!is.atomic(values)) abort_argument(values, "numbers", "x", call)
   numbers <- read_measurements(values, name, "The sub-score", call)
-  known <- if (anyNA(numbers)) numbers[!is.na(numbers)] else numbers
-  spread <- stats::sd(known)
+  known <- function(x) if (anyNA(x)) x[!is.na(x)] else x
+  centred <- numbers - mean(known(numbers))
+  deviations <- known(centred)
+  spread <- sqrt(drop(crossprod(deviations)) / (length(deviations) - 1))
   if (!isTRUE(spread > 0)) {
     abort_input(
       "The sub-score {.val {name}} needs two different values or more.", call
     )
   }
-  centre + (numbers - mean(known)) * (scale / spread)
+  centre + centred * (scale / spread)
 }

@@ -15,9 +15,11 @@ namespace {
 namespace logit = examlens::logit;
 using Rcpp::Named;
 
-const double* doubles(const SEXP x) { return Rf_isNull(x) ? nullptr : REAL(x); }
+const double* doubles(const SEXP x) {
+  return Rf_isNull(x) ? nullptr : REAL_RO(x);
+}
 const int* integers(const SEXP x) {
-  return Rf_isNull(x) ? nullptr : INTEGER(x);
+  return Rf_isNull(x) ? nullptr : INTEGER_RO(x);
 }
 
 logit::Problem as_problem(const Rcpp::List& problem) {
@@ -113,7 +115,6 @@ Rcpp::List as_list(const std::vector<logit::IndicatorResult>& tests) {
       Named("df_nonuniform") = column(tests, &Test::df_nonuniform),
       Named("ratio_nonuniform") = column(tests, &Test::ratio_nonuniform),
       Named("likelihood_without") = column(tests, &Test::likelihood_without),
-      Named("likelihood_main") = column(tests, &Test::likelihood_main),
       Named("likelihood_crossed") = column(tests, &Test::likelihood_crossed));
 }
 
@@ -148,8 +149,7 @@ Rcpp::List cpp_logit_fit(const Rcpp::List& problem) {
       Named("plain_log_likelihood") = fit.plain_log_likelihood,
       Named("null_log_likelihood") = fit.null_log_likelihood,
       Named("firth") = fit.firth, Named("converged") = fit.converged,
-      Named("steps") = fit.steps, Named("nodes") = fit.nodes,
-      Named("rater_sd") = fit.rater_sd,
+      Named("nodes") = fit.nodes, Named("rater_sd") = fit.rater_sd,
       Named("rater_effects") = fit.rater_effects,
       Named("rater_errors") = fit.rater_errors);
 }

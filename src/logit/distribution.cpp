@@ -4,8 +4,6 @@
 #include <cmath>
 #include <cstddef>
 
-#include "logit/root.h"
-
 namespace examlens::logit {
 
 namespace {
@@ -70,67 +68,99 @@ void add_product(const Run& left, const Run& right, Numbers& log_counts,
   }
 }
 
-// The distribution under a log odds ratio: its mean, and its two tails, both of
-// which hold the observed value.
+// The distribution under a log odds ratio, as sums of its weights, and of those
+// times the statistic. Both tails hold the observed value, which adds nothing
+// to their moments.
 struct Tilted {
-  double mean = 0;
+  double total = 0;
   double at_most = 0;
   double at_least = 0;
+  double moment_below = 0;
+  double moment_above = 0;
+  double square = 0;
+
+  double mean() const { return (moment_below + moment_above) / total; }
 };
 
 Tilted tilt(const Distribution& distribution, const double log_odds_ratio) {
   const Numbers& log_counts = distribution.log_counts;
-  const auto first = static_cast<double>(distribution.first);
+  const auto value_at = [&](const std::size_t i) {
+    return static_cast<double>(distribution.first +
+                               static_cast<std::int64_t>(i));
+  };
   double top = kLogZero;
-  double value = first;
-  for (const double log_count : log_counts) {
-    top = std::max(top, log_count + log_odds_ratio * value++);
+  for (std::size_t i = 0; i < log_counts.size(); ++i) {
+    top = std::max(top, log_counts[i] + log_odds_ratio * value_at(i));
   }
   Tilted sums;
-  double total = 0;
-  value = first - 1;
-  for (const double log_count : log_counts) {
-    const double log_weight = log_count + log_odds_ratio * ++value - top;
+  for (std::size_t i = 0; i < log_counts.size(); ++i) {
+    const double value = value_at(i);
+    const double log_weight = log_counts[i] + log_odds_ratio * value - top;
     if (log_weight < kNegligible) continue;
     const double weight = std::exp(log_weight);
-    total += weight;
-    sums.mean += weight * value;
+    sums.total += weight;
+    sums.square += weight * value * value;
+    (value < 0 ? sums.moment_below : sums.moment_above) += weight * value;
     if (value <= 0) sums.at_most += weight;
     if (value >= 0) sums.at_least += weight;
   }
-  return {sums.mean / total, sums.at_most / total, sums.at_least / total};
+  return sums;
 }
 
-// The zero of a rising function, bracketed by growing steps from `start`.
-template <typename Excess>
-double solve(const Excess& excess, const double start) {
-  Probe older{start, excess(start)};
-  for (double step = older.excess < 0 ? 0.25 : -0.25;; step *= 2) {
-    const Probe newer{older.value + step, excess(older.value + step)};
-    if (!(older.excess * newer.excess > 0)) {
-      return find_crossing(excess, older, newer, 1e-11);
-    }
-    older = newer;
+// A rising function at one point.
+struct Tangent {
+  double height;
+  double slope;
+};
+
+// Newton's method, in steps of limited length and within a bracket.
+template <typename Function>
+double solve(const Function& function, double at) {
+  double low = kLogZero;
+  double high = -kLogZero;
+  for (int round = 0; round < 200; ++round) {
+    const Tangent tangent = function(at);
+    const double step = -tangent.height / tangent.slope;
+    if (std::abs(step) < 1e-8 && std::abs(tangent.height) < 1e-6)
+      return at + step;
+    (tangent.height < 0 ? low : high) = at;
+    const double reach = 2 + std::abs(at);
+    const double next = std::abs(step) < reach
+                            ? at + step
+                            : at - std::copysign(reach, tangent.height);
+    at = next > low && next < high ? next : (low + high) / 2;
   }
+  return at;
+}
+
+double conditional_estimate(const Distribution& distribution) {
+  const auto mean = [&](const double at) {
+    const Tilted sums = tilt(distribution, at);
+    return Tangent{sums.mean(),
+                   sums.square / sums.total - sums.mean() * sums.mean()};
+  };
+  return solve(mean, 0);
 }
 
 // Tails are solved for in logs, in which they are nearer to straight lines.
 double lower_limit(const Distribution& distribution, const double tail,
                    const double start) {
-  return solve(
-      [&](const double at) {
-        return std::log(tilt(distribution, at).at_least / tail);
-      },
-      start);
+  const auto excess = [&](const double at) {
+    const Tilted sums = tilt(distribution, at);
+    return Tangent{std::log(sums.at_least / sums.total / tail),
+                   sums.moment_above / sums.at_least - sums.mean()};
+  };
+  return solve(excess, start);
 }
 
 double upper_limit(const Distribution& distribution, const double tail,
                    const double start) {
-  return solve(
-      [&](const double at) {
-        return -std::log(tilt(distribution, at).at_most / tail);
-      },
-      start);
+  const auto excess = [&](const double at) {
+    const Tilted sums = tilt(distribution, at);
+    return Tangent{-std::log(sums.at_most / sums.total / tail),
+                   sums.mean() - sums.moment_below / sums.at_most};
+  };
+  return solve(excess, start);
 }
 
 // The p-value sums the values that are no more likely than the observed one,
@@ -182,12 +212,9 @@ ExactInference infer(const Distribution& distribution, const double level) {
   const bool highest = distribution.first + size == 1;
   ExactInference result{std::nan(""), kLogZero, -kLogZero, 1, 0.5};
   if (lowest && highest) return result;
-  const auto mean = [&](const double at) {
-    return tilt(distribution, at).mean;
-  };
   result.estimate = lowest    ? upper_limit(distribution, 0.5, 0)
                     : highest ? lower_limit(distribution, 0.5, 0)
-                              : solve(mean, 0);
+                              : conditional_estimate(distribution);
   const double tail = (1 - level) / 2;
   if (!lowest) result.low = lower_limit(distribution, tail, result.estimate);
   if (!highest) result.high = upper_limit(distribution, tail, result.estimate);

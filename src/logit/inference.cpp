@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "logit/root.h"
-
 namespace examlens::logit {
 
 namespace {
@@ -202,6 +200,30 @@ class Profile {
   bool has_raters_;
 };
 
+struct Probe {
+  double value;
+  double excess;
+};
+
+// False position, halving the excess of an end that stays (the Illinois rule).
+double find_crossing(Profile& profile, const double goal, Probe older,
+                     Probe newer) {
+  for (int round = 0; round < 100 && std::abs(newer.excess) > 1e-7; ++round) {
+    const double share = std::isfinite(newer.excess - older.excess)
+                             ? newer.excess / (newer.excess - older.excess)
+                             : 0.5;
+    const double value = newer.value + share * (older.value - newer.value);
+    const Probe probe{value, profile.excess(value, goal)};
+    if (probe.excess * newer.excess < 0) {
+      older = newer;
+    } else {
+      older.excess /= 2;
+    }
+    newer = probe;
+  }
+  return newer.value;
+}
+
 }  // namespace
 
 Test test_block(const Design& design, const Indices& asked, const Fit& full,
@@ -231,13 +253,12 @@ double profile_limit(const Design& design, const Fit& fit,
   const double goal = std::abs(root);
   const bool unbounded = fit.diverges() && is_unbounded(fit, contrast);
   const double error = unbounded ? contrast.norm() : profile.standard_error();
-  const auto excess = [&](const double at) { return profile.excess(at, goal); };
   Probe inside{fit.peak.at.dot(contrast), -goal};
   const double far = 4 * std::abs(inside.value) + 1000 * error;
   for (double step = root * error; std::abs(step) < far; step *= 1.5) {
     const double value = inside.value + step;
-    const Probe probe{value, excess(value)};
-    if (probe.excess >= 0) return find_crossing(excess, inside, probe, 1e-7);
+    const Probe probe{value, profile.excess(value, goal)};
+    if (probe.excess >= 0) return find_crossing(profile, goal, inside, probe);
     // Still on the plateau, and further out than the estimate.
     const bool outward = root * fit.peak.at.dot(contrast) > 0;
     if (unbounded && outward && probe.excess < 0.01 - goal) break;

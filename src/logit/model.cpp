@@ -114,7 +114,6 @@ Estimates estimate(const Problem& problem, Monitor& monitor) {
   result.null_log_likelihood = null_log_likelihood(design);
   result.firth = fit.firth;
   result.converged = fit.peak.converged;
-  result.steps = fit.peak.steps;
   result.nodes = fit.nodes;
   if (fit.nodes > 0) report_raters(design, fit, result);
   return result;

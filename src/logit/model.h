@@ -40,7 +40,6 @@ struct Estimates {
   double null_log_likelihood = 0;
   bool firth = false;
   bool converged = false;
-  int steps = 0;
   int nodes = 0;
   double rater_sd = 0;
   Numbers rater_effects;

@@ -39,7 +39,7 @@ bool advance(const Ascent& ascent, Vector step, Peak& peak) {
 
 Peak climb(const Ascent& ascent, const Vector& start) {
   Peak peak{start, ascent.objective(start), {}};
-  for (; peak.steps < ascent.max_steps; ++peak.steps) {
+  for (int steps = 0; steps < ascent.max_steps; ++steps) {
     const std::optional<Vector> step = newton_step(ascent, peak.point);
     if (!step) break;
     const double decrement = step->dot(peak.point.gradient);

@@ -36,7 +36,6 @@ struct Peak {
   Vector at;
   Point point;
   Vector last_step;
-  int steps = 0;
   bool converged = false;
 };
 

@@ -33,16 +33,18 @@ std::vector<int> number_patterns(const std::vector<const int*>& columns,
   std::fill_n(numbers, rows, 1);
   std::vector<int> first = {1};
   for (const int* const values : columns) {
-    std::int64_t low = values[0];
-    std::int64_t high = low;
+    int low = values[0];
+    int high = low;
+#pragma omp simd reduction(min : low) reduction(max : high)
     for (std::size_t i = 0; i < rows; ++i) {
-      low = std::min<std::int64_t>(low, values[i]);
-      high = std::max<std::int64_t>(high, values[i]);
+      low = values[i] < low ? values[i] : low;
+      high = values[i] > high ? values[i] : high;
     }
+    const std::int64_t width = std::int64_t{high} - low + 1;
     const auto key = [=](const std::size_t i) {
-      return (numbers[i] - 1) * (high - low + 1) + (values[i] - low);
+      return (numbers[i] - 1) * width + values[i] - low;
     };
-    const std::size_t keys = first.size() * (high - low + 1);
+    const std::size_t keys = first.size() * width;
     first = keys <= 16 * rows
                 ? renumber(std::vector<int>(keys), key, rows, numbers)
                 : renumber(std::unordered_map<std::int64_t, int>(), key, rows,

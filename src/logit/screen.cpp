@@ -43,7 +43,7 @@ class MainModel {
     result.ratio_uniform = test.ratio;
     result.wald_uniform = test.wald;
     result.likelihood_without = test.reduced_likelihood;
-    result.likelihood_main = result.likelihood_crossed = height(fit_);
+    result.likelihood_crossed = height(fit_);
     if (!effect.interactions.empty()) test_interactions(effect, result);
     if (fit_.separated()) result.separated = 2;
     if (test.df == size_of(effect.main)) describe_levels(effect, levels);

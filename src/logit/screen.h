@@ -70,9 +70,8 @@ struct IndicatorResult {
   double wald_uniform = kUnknown;
   double df_nonuniform = kUnknown;
   double ratio_nonuniform = kUnknown;
-  // Log-likelihoods without the indicator, with it, and with its interactions.
+  // Log-likelihoods without the indicator, and with it and its interactions.
   double likelihood_without = kUnknown;
-  double likelihood_main = kUnknown;
   double likelihood_crossed = kUnknown;
 };
 
