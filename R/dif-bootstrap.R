@@ -6,6 +6,9 @@
 #' the sample, not around the truth, so a flag at the edge of significance
 #' recurs about half the time.
 #'
+#' The limits of a share \eqn{s} of \eqn{B} replicates are Wilson's: the values
+#' of \eqn{p} at which \eqn{(s - p)^2 = z^2 p (1 - p) / B}.
+#'
 #' @inheritParams dif_model
 #' @param replicates A whole number of resamples.
 #' @param seed A whole number, or `NULL` to draw from R's random numbers. Each

@@ -127,7 +127,7 @@ study_notes <- function(x) {
 describe_reasons <- function(tests) {
   vapply(unique(tests$reason[!is.na(tests$reason)]), function(reason) {
     own <- tests[tests$reason %in% reason, ]
-    whole <- table(own$unit)[own$unit] == length(unique(tests$indicator))
+    whole <- table(own$unit)[own$unit] == table(tests$unit)[own$unit]
     names <- ifelse(whole, own$unit, paste(own$indicator, "in", own$unit))
     lead <- if (own$verdict[1] == "not testable") "Not testable" else "Note"
     paste0(lead, " (", list_some(unique(names)), "): ", reason, ".")

@@ -3,7 +3,10 @@
 #' Asks whether candidates who are alike in their matching scores, but belong to
 #' different groups, have different odds of passing: the whole exam
 #' (`dtf_exam()`), or each station (`dif_stations()`). All matching scores and
-#' all group indicators enter one logistic model.
+#' all group indicators enter one logistic model. For one score \eqn{s} and one
+#' indicator \eqn{g}, the log odds of passing are
+#' \eqn{b_0 + b_1 s + b_2 g + b_3 s g}{b0 + b1 s + b2 g + b3 s g}, in which
+#' \eqn{b_2}{b2} is the uniform effect and \eqn{b_3}{b3} the non-uniform one.
 #'
 #' # Procedures
 #'

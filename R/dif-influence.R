@@ -2,16 +2,19 @@
 #'
 #' In each unit, finds the candidates who most displace the coefficients of the
 #' group indicators in its final model (Pregibon's C, over those coefficients
-#' alone). It then runs the whole study again without their outcomes.
+#' alone): \eqn{d' V^{-1} d}, where \eqn{d} is their one-step change without the
+#' candidate and \eqn{V} their covariance. It then runs
+#' the whole study again without their outcomes.
 #'
 #' @inheritParams dif_model
 #' @param drop A whole number: how many rows to leave out of each unit.
 #' @param ... Unused.
 #' @return A list of class `dif_influence`. `tests`, also from `tidy()`, has a
 #'   row for each `unit` and `indicator`: `verdict`, `verdict_without`, whether
-#'   it `survives`, and the `odds_ratio` and the smaller adjusted p (`p`) with
+#'   it `survives`, and the `odds_ratio` and the smaller `p_adjusted` with
 #'   and `_without`. `dropped` has each `unit`'s `row`s in the data, and their
 #'   `displacement`.
+#' @inherit logit_influence references
 #' @seealso [logit_influence()], for every candidate's diagnostics.
 #' @examples
 #' exam <- dtf_exam(
@@ -42,7 +45,8 @@ dif_influence <- function(x, drop = 5) {
     verdict = x$tests$verdict, verdict_without = again$tests$verdict,
     survives = x$tests$verdict == again$tests$verdict,
     odds_ratio = x$tests$odds_ratio, odds_ratio_without = again$odds_ratio,
-    p = smaller_p(x$tests), p_without = smaller_p(again$tests)
+    p_adjusted = smaller_p(x$tests),
+    p_adjusted_without = smaller_p(again$tests)
   )
   new_result(
     list(tests = tests, dropped = dropped, drop = drop), "dif_influence"

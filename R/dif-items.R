@@ -101,56 +101,28 @@ confirm_flags <- function(tests, sheet, basis, settings, call) {
     lapply(sheets, screen_sheet, settings, TRUE, call), units
   )
   again <- engine_tests(found, names(sheet$indicators), "complete", "item")
-  tests <- as.list(tests)
-  worst <- tests
-  rows <- which(tests$unit %in% units)
+  worst <- tests <- as.list(tests)
   for (p in c("p_uniform", "p_nonuniform")) {
-    higher <- which(again[[p]] > tests[[p]][rows])
-    worst[[p]][rows[higher]] <- again[[p]][higher]
+    worst[[p]] <- higher_p(tests[[p]], tests$unit %in% units, again[[p]])
   }
-  withdraw_flags(tests, adjust_tests(worst, settings$adjust), settings$alpha)
-}
-
-withdraw_flags <- function(tests, worst, alpha) {
+  worst <- adjust_tests(worst, settings$adjust)
   for (p in c("p_uniform_adjusted", "p_nonuniform_adjusted")) {
-    failed <- which(tests[[p]] < alpha & worst[[p]] >= alpha)
-    tests[[p]][failed] <- worst[[p]][failed]
-    tests$reason[failed] <- "a flag did not hold on the weighted total"
+    tests <- withdraw_flags(tests, p, worst[[p]], settings$alpha)
   }
-  list2DF(with_verdicts(tests, alpha))
+  list2DF(with_verdicts(tests, settings$alpha))
 }
 
-max_purification_rounds <- 20L
-
-# Repeats analyse(anchors), which returns a list with `tests`, without the
-# flagged anchors.
-purified <- function(settings, analyse) {
-  tried <- list(settings$anchors)
-  repeat {
-    result <- c(analyse(tried[[1]]), list(anchors = tried[[1]]))
-    if (!settings$purify) {
-      return(result)
-    }
-    flagged <- result$tests$unit[is_flag(result$tests$verdict)]
-    anchors <- setdiff(settings$anchors, flagged)
-    ended <- purification_end(anchors, tried)
-    if (!is.null(ended)) {
-      result$purification <- list(rounds = length(tried), ended = ended)
-      return(result)
-    }
-    tried <- c(list(anchors), tried)
-  }
+# `again` has the p-values of those that were `retested`.
+higher_p <- function(p, retested, again) {
+  higher <- which(again > p[retested])
+  replace(p, which(retested)[higher], again[higher])
 }
 
-purification_end <- function(anchors, tried) {
-  seen <- vapply(tried, identical, TRUE, anchors)
-  if (seen[1]) {
-    "settled"
-  } else if (any(seen)) {
-    "cycled"
-  } else if (length(anchors) < 2) {
-    "ran out of anchors"
-  } else if (length(tried) == max_purification_rounds) {
-    "reached its limit"
-  }
+# `worst` takes the place of the adjusted p-values in `column` that it
+# overturns.
+withdraw_flags <- function(tests, column, worst, alpha) {
+  failed <- which(tests[[column]] < alpha & worst >= alpha)
+  tests[[column]][failed] <- worst[failed]
+  tests$reason[failed] <- "a flag did not hold on the weighted total"
+  tests
 }

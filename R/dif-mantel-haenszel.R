@@ -16,6 +16,9 @@
 #'   takes.
 #' @param match As in [dif_items()], but only one supplied score. If that has
 #'   more than 200 values, it is cut into 100 strata at its quantiles.
+#' @param confirm `TRUE` or `FALSE`: whether a flag on the total or on anchors
+#'   must also hold on the weighted total, as in [dif_items()]. Statistics, raw
+#'   p-values and ETS classes stay those of the total.
 #' @param correct `TRUE` or `FALSE`: whether to correct for continuity.
 #' @param adjust A method of [stats::p.adjust()], applied over all tests.
 #' @param weights A column name or a vector of whole numbers that say how often
@@ -25,7 +28,8 @@
 #' @return A list of class `dif_mantel_haenszel`. `tidy()` gives a row for each
 #'   item and comparison: `unit`, `indicator`, `contrast`, `verdict`, `n`,
 #'   `statistic`, `p.value`, `p_adjusted`, `odds_ratio`, `conf.low`,
-#'   `conf.high`, `alpha_mh`, `ets_delta` and `ets_class`.
+#'   `conf.high`, `alpha_mh`, `ets_delta`, `ets_class`, and the `reason` for a
+#'   comparison that is not testable or whose flag was withdrawn.
 #' @references Holland, P. W., and Thayer, D. T. (1988). Differential item
 #'   performance and the Mantel-Haenszel procedure. In H. Wainer and H. I. Braun
 #'   (Eds.), *Test Validity* (pp. 129-145). Erlbaum.
@@ -36,23 +40,25 @@
 #' dif_mantel_haenszel(exam$responses, rownames(exam$qmatrix), ~group)
 #' @export
 dif_mantel_haenszel <- function(data, items, groups, match = "total",
-                                purify = FALSE, correct = TRUE, alpha = 0.05,
-                                adjust = "holm", reference = NULL,
+                                purify = FALSE, confirm = TRUE, correct = TRUE,
+                                alpha = 0.05, adjust = "holm", reference = NULL,
                                 weights = NULL) {
   call <- environment()
   check_table(data)
   input <- read_item_sheet(data, items, groups, call)
   settings <- c(input[c("match", "anchors")], list(
     purify = purify, correct = check_flag(correct), alpha = check_level(alpha),
-    adjust = check_choice(adjust, stats::p.adjust.methods)
+    adjust = check_choice(adjust, stats::p.adjust.methods),
+    confirm = check_flag(confirm) && input$match == "total"
   ))
   check_stratifiable(input$sheet, call)
   result <- purified(settings, function(anchors) {
     basis <- score_basis(input$sheet, anchors)
-    sheets <- item_sheets(input$sheet, settings$match, basis)
-    tests <- stack_tables(lapply(sheets, compare_levels, settings))
-    tests <- list2DF(lapply(tests, `[`, order(base::match(tests$unit, items))))
-    list(tests = judge_comparisons(tests, settings))
+    tests <- compare_items(input$sheet, settings$match, basis, settings)
+    if (settings$confirm) {
+      tests <- confirm_comparisons(tests, input$sheet, basis, settings)
+    }
+    list(tests = tests)
   })
   counts <- list(
     n = length(input$sheet$rows), read = nrow(data),
@@ -82,6 +88,13 @@ check_stratifiable <- function(sheet, call) {
     )
   }
   check_some_rows(sheet, call)
+}
+
+compare_items <- function(sheet, match, basis, settings, units = sheet$units) {
+  sheets <- item_sheets(sheet, match, basis, units)
+  tests <- stack_tables(lapply(sheets, compare_levels, settings))
+  order <- order(base::match(tests$unit, units))
+  judge_comparisons(lapply(tests, `[`, order), settings)
 }
 
 compare_levels <- function(sheet, settings) {
@@ -150,8 +163,25 @@ judge_comparisons <- function(tests, settings) {
     odds_ratio = exp(tests$estimate), conf.low = exp(tests$estimate - margin),
     conf.high = exp(tests$estimate + margin), alpha_mh = exp(-tests$estimate),
     ets_delta = delta,
-    ets_class = ets_class(delta, tests$error, p, settings$alpha)
+    ets_class = ets_class(delta, tests$error, p, settings$alpha),
+    reason = ifelse(
+      is.na(p), "no stratum has both groups and both outcomes", NA_character_
+    )
   )
+}
+
+confirm_comparisons <- function(tests, sheet, basis, settings) {
+  units <- unique(tests$unit[is_flag(tests$verdict)])
+  if (length(units) == 0) {
+    return(tests)
+  }
+  again <- compare_items(sheet, "weighted", basis, settings, units)
+  worst <- higher_p(tests$p.value, tests$unit %in% units, again$p.value)
+  tests <- withdraw_flags(
+    tests, "p_adjusted", stats::p.adjust(worst, settings$adjust), settings$alpha
+  )
+  tests$verdict[which(tests$p_adjusted >= settings$alpha)] <- "not detected"
+  tests
 }
 
 #' @rdname dif_mantel_haenszel
@@ -169,7 +199,6 @@ summary.dif_mantel_haenszel <- function(object, ...) {
 print.dif_mantel_haenszel <- function(x, ...) {
   tests <- x$tests
   shown <- tests[is_flag(tests$verdict) | tests$ets_class %in% c("B", "C"), ]
-  untested <- unique(tests$unit[tests$verdict == "not testable"])
   print_lines(
     paste0(
       "Mantel-Haenszel tests of ", count_of(length(unique(tests$unit)), "item"),
@@ -177,12 +206,7 @@ print.dif_mantel_haenszel <- function(x, ...) {
     ),
     describe_exclusions(x$read - x$n, x$missing), describe_purification(x),
     paste0(describe_flags(tests$verdict, x$settings), "."),
-    if (length(untested) > 0) {
-      paste0(
-        "Not testable, as no stratum has both groups and both outcomes: ",
-        list_some(untested), "."
-      )
-    }
+    describe_reasons(tests)
   )
   print_block(text_table(labels = 3, list(
     Item = shown$unit, Contrast = paste0(shown$indicator, ": ", shown$contrast),

@@ -13,6 +13,7 @@
 #'   data. New data for `predict()` have the columns that the study was given;
 #'   an item's own matching score is `total score`, `weighted score` or
 #'   `rest score`.
+#' @inherit dtf_exam references
 #' @examples
 #' study <- dif_stations(
 #'   osce$stations, status ~ checklist + written + communication, ~language,

@@ -14,7 +14,7 @@
 #' @return A list of data frames, of class `dif_tables`, that prints as the
 #'   report does. Each has a column `unit`.
 #'
-#' * `table2`: continuous variables by outcome, with no weights.
+#' * `table2`: continuous variables by outcome, with no sampling weights.
 #' * `table3`: counts of categorical variables by outcome.
 #' * `table4`: tests that all slopes are zero, as in [logit_tests()].
 #' * `table5`: coefficients, with Wald's chi-square and unadjusted p.
@@ -61,7 +61,7 @@ dif_tables <- function(x, unit = NULL, units = NULL, bin_width = 0) {
   })
   listed <- if (is.null(unit)) x$units$unit else names(fits)
   tables$table10 <- detection_table(x, listed, fits)
-  structure(tables, class = "dif_tables", format_version = 1L)
+  structure(tables, class = "dif_tables", format_version = format_version)
 }
 
 descriptive_tables <- function(sheet) {

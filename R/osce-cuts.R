@@ -24,6 +24,7 @@
 #'   and `stations`. That table, also from `tidy()`, has each `station`'s `cut`,
 #'   its `n` candidates with a score and a rating, and how many were
 #'   `borderline`.
+#' @inherit dtf_exam references
 #' @seealso [osce_decide()]
 #' @examples
 #' osce_cuts(osce$stations)

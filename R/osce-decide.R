@@ -19,6 +19,7 @@
 #'   also from `tidy()`, has `id`, `total`, `stations_passed` and `status`
 #'   ("pass", "fail" or `NA`). `stations` has `id`, `station` and `status` for
 #'   each row of `data`.
+#' @inherit dtf_exam references
 #' @examples
 #' osce_decide(osce$stations, osce_cuts(osce$stations),
 #'   passing = c("borderline satisfactory", "good", "excellent")

@@ -37,6 +37,10 @@ itself, and with \code{rater} whole raters are drawn. Replicates scatter around
 the sample, not around the truth, so a flag at the edge of significance
 recurs about half the time.
 }
+\details{
+The limits of a share \eqn{s} of \eqn{B} replicates are Wilson's: the values
+of \eqn{p} at which \eqn{(s - p)^2 = z^2 p (1 - p) / B}.
+}
 \examples{
 exam <- dtf_exam(
   osce$candidates,

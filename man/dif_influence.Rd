@@ -19,14 +19,16 @@ dif_influence(x, drop = 5)
 \value{
 A list of class \code{dif_influence}. \code{tests}, also from \code{tidy()}, has a
 row for each \code{unit} and \code{indicator}: \code{verdict}, \code{verdict_without}, whether
-it \code{survives}, and the \code{odds_ratio} and the smaller adjusted p (\code{p}) with
+it \code{survives}, and the \code{odds_ratio} and the smaller \code{p_adjusted} with
 and \verb{_without}. \code{dropped} has each \code{unit}'s \code{row}s in the data, and their
 \code{displacement}.
 }
 \description{
 In each unit, finds the candidates who most displace the coefficients of the
 group indicators in its final model (Pregibon's C, over those coefficients
-alone). It then runs the whole study again without their outcomes.
+alone): \eqn{d' V^{-1} d}, where \eqn{d} is their one-step change without the
+candidate and \eqn{V} their covariance. It then runs
+the whole study again without their outcomes.
 }
 \examples{
 exam <- dtf_exam(
@@ -35,6 +37,10 @@ exam <- dtf_exam(
   groups = ~ gender + language
 )
 dif_influence(exam)
+}
+\references{
+Pregibon, D. (1981). Logistic regression diagnostics. \emph{The Annals
+of Statistics}, 9, 705-724.
 }
 \seealso{
 \code{\link[=logit_influence]{logit_influence()}}, for every candidate's diagnostics.

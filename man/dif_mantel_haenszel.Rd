@@ -11,6 +11,7 @@ dif_mantel_haenszel(
   groups,
   match = "total",
   purify = FALSE,
+  confirm = TRUE,
   correct = TRUE,
   alpha = 0.05,
   adjust = "holm",
@@ -34,6 +35,10 @@ more than 200 values, it is cut into 100 strata at its quantiles.}
 \item{purify}{\code{TRUE} or \code{FALSE}: whether to drop flagged items from the
 matching score and test again, until the flags settle.}
 
+\item{confirm}{\code{TRUE} or \code{FALSE}: whether a flag on the total or on anchors
+must also hold on the weighted total, as in \code{\link[=dif_items]{dif_items()}}. Statistics, raw
+p-values and ETS classes stay those of the total.}
+
 \item{correct}{\code{TRUE} or \code{FALSE}: whether to correct for continuity.}
 
 \item{alpha}{The significance level. Limits have the level \code{1 - alpha}.}
@@ -54,7 +59,8 @@ each row occurs, or \code{NULL}.}
 A list of class \code{dif_mantel_haenszel}. \code{tidy()} gives a row for each
 item and comparison: \code{unit}, \code{indicator}, \code{contrast}, \code{verdict}, \code{n},
 \code{statistic}, \code{p.value}, \code{p_adjusted}, \code{odds_ratio}, \code{conf.low},
-\code{conf.high}, \code{alpha_mh}, \code{ets_delta} and \code{ets_class}.
+\code{conf.high}, \code{alpha_mh}, \code{ets_delta}, \code{ets_class}, and the \code{reason} for a
+comparison that is not testable or whose flag was withdrawn.
 }
 \description{
 Compares each level of each indicator with its reference level, within strata

@@ -32,3 +32,12 @@ study <- dif_stations(
 )
 logit_odds_ratios(dif_model(study, "S01"), interval = "profile")
 }
+\references{
+Gong, J. (2012). \emph{Detection of Differential Test Functioning
+(DTF) and Differential Item Functioning (DIF) in MCCQE Part II Using
+Logistic Models}.
+
+Swaminathan, H., and Rogers, H. J. (1990). Detecting differential item
+functioning using logistic regression procedures. \emph{Journal of Educational
+Measurement}, 27, 361-370.
+}

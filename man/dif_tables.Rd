@@ -21,7 +21,7 @@ deviation.}
 A list of data frames, of class \code{dif_tables}, that prints as the
 report does. Each has a column \code{unit}.
 \itemize{
-\item \code{table2}: continuous variables by outcome, with no weights.
+\item \code{table2}: continuous variables by outcome, with no sampling weights.
 \item \code{table3}: counts of categorical variables by outcome.
 \item \code{table4}: tests that all slopes are zero, as in \code{\link[=logit_tests]{logit_tests()}}.
 \item \code{table5}: coefficients, with Wald's chi-square and unadjusted p.

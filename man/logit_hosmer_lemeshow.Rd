@@ -4,25 +4,25 @@
 \alias{logit_hosmer_lemeshow}
 \title{Hosmer-Lemeshow test of fit}
 \usage{
-logit_hosmer_lemeshow(fit, groups = 10)
+logit_hosmer_lemeshow(fit, bins = 10)
 }
 \arguments{
 \item{fit}{A fit from \code{\link[=logit_fit]{logit_fit()}}.}
 
-\item{groups}{A whole number of groups, at least 3.}
+\item{bins}{A whole number of bins, at least 3.}
 }
 \value{
 A data frame with one row: \code{statistic}, \code{df} and \code{p.value}, which is
-\code{NA} with fewer than three groups. Its attribute \code{groups} is a data frame
-with each group's size \code{n}, and its \code{observed} and \code{expected} events.
+\code{NA} with fewer than three bins. Its attribute \code{bins} is a data frame
+with each bin's size \code{n}, and its \code{observed} and \code{expected} events.
 }
 \description{
-Sorts observations into groups at the quantiles of their fitted probability,
+Sorts observations into bins at the quantiles of their fitted probability,
 and compares observed with expected events:
 \eqn{\sum (O - E)^2 / (E (1 - E / n))}{sum((O - E)^2 / (E (1 - E / n)))},
-on two degrees of freedom fewer than there are groups. Equal probabilities
-stay together, so there may be fewer groups than asked for. Under sampling
-weights, each group's variance allows for them.
+on two degrees of freedom fewer than there are bins. Equal probabilities
+stay together, so there may be fewer bins than asked for. Under sampling
+weights, each bin's variance allows for them.
 }
 \examples{
 logit_hosmer_lemeshow(logit_fit(status ~ ethics + age, osce$candidates))

@@ -59,6 +59,15 @@ candidates with every score.
 osce_cuts(osce$stations)
 osce_cuts(osce$stations, method = "borderline_regression")
 }
+\references{
+Gong, J. (2012). \emph{Detection of Differential Test Functioning
+(DTF) and Differential Item Functioning (DIF) in MCCQE Part II Using
+Logistic Models}.
+
+Swaminathan, H., and Rogers, H. J. (1990). Detecting differential item
+functioning using logistic regression procedures. \emph{Journal of Educational
+Measurement}, 27, 361-370.
+}
 \seealso{
 \code{\link[=osce_decide]{osce_decide()}}
 }

@@ -57,3 +57,12 @@ osce_decide(osce$stations, osce_cuts(osce$stations),
   passing = c("borderline satisfactory", "good", "excellent")
 )
 }
+\references{
+Gong, J. (2012). \emph{Detection of Differential Test Functioning
+(DTF) and Differential Item Functioning (DIF) in MCCQE Part II Using
+Logistic Models}.
+
+Swaminathan, H., and Rogers, H. J. (1990). Detecting differential item
+functioning using logistic regression procedures. \emph{Journal of Educational
+Measurement}, 27, 361-370.
+}

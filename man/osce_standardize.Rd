@@ -22,3 +22,12 @@ standard deviations. Scores are not clipped, and missing ones stay missing.
 \examples{
 osce_standardize(c(61, 70, 74, 83))
 }
+\references{
+Gong, J. (2012). \emph{Detection of Differential Test Functioning
+(DTF) and Differential Item Functioning (DIF) in MCCQE Part II Using
+Logistic Models}.
+
+Swaminathan, H., and Rogers, H. J. (1990). Detecting differential item
+functioning using logistic regression procedures. \emph{Journal of Educational
+Measurement}, 27, 361-370.
+}

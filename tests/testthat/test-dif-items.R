@@ -156,3 +156,13 @@ test_that("the spline is that of ns(), on tied or badly skewed scores too", {
     expect_near(statistics(study, 2), by_glm(data$Item2, score, curve), 1e-6)
   }
 })
+
+test_that("Mantel-Haenszel flags from an ability gap are withdrawn too", {
+  exam <- item_exam(60000, 20, uniform = -0.4, gap = 1)
+  study <- function(...) {
+    dif_mantel_haenszel(exam$data, exam$items, ~group, purify = TRUE, ...)
+  }
+  expect_gt(sum(is_flag(tidy(study(confirm = FALSE))$verdict)), 4)
+  expect_identical(which(is_flag(tidy(study())$verdict)), 3L)
+  expect_match(printed(study()), "did not hold on the weighted total")
+})
