@@ -50,8 +50,7 @@ predictor_categories <- function(values, name, call) {
   categories
 }
 
-labelled_factor <- function(values) {
-  labels <- attr(values, "labels")
+labelled_factor <- function(values, labels = attr(values, "labels")) {
   plain <- plain_vector(values)
   codes <- sort(unique(plain))
   text <- names(labels)[match(codes, labels)]
@@ -64,8 +63,13 @@ read_groups <- function(groups, data, call) {
   values <- group_values(groups, data, call)
   for (name in names(values)) {
     given <- if (is.data.frame(data)) .subset2(data, name)
-    if (inherits(given, "haven_labelled")) values[[name]] <- given
+    labelled <- inherits(given, "haven_labelled")
+    if (labelled) values[[name]] <- given
     values[[name]] <- read_indicator(values[[name]], name, call)
+    if (labelled && is.factor(values[[name]])) {
+      source <- list(labelled_factor, as.name(name), attr(given, "labels"))
+      attr(values, "sources")[name] <- list(as.call(source))
+    }
   }
   values
 }

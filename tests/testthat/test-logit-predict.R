@@ -59,3 +59,13 @@ test_that("a fit made by do.call() does not carry the whole table", {
   expect_refusal(update(fit, . ~ . + b), "did not keep its `data`")
   expect_identical(coef(update(fit, data = data)), coef(fit))
 })
+
+test_that("a labelled group predicts from its codes or from its labels", {
+  skip_if_not_installed("haven")
+  coded <- data
+  coded$g <- haven::labelled(match(data$g, letters), c(x = 24, y = 25, z = 26))
+  fit <- dif_model(dtf_exam(coded, y ~ a, ~g))
+  expected <- predict(tight_glm(y ~ a + g, data))
+  expect_near(predict(fit, coded), expected, 1e-7)
+  expect_near(predict(fit, data), expected, 1e-7)
+})
