@@ -24,7 +24,8 @@
 #' @param information A string: `"observed"`, or `"outer_product"` for the sum
 #'   of the candidates' score products, which GDINA uses.
 #' @param parm A character or numeric vector that picks coefficients.
-#' @param ... For `confint()`, passed to `tidy()`.
+#' @param ... For `confint()`, passed to `tidy()`. `coef()` and `tidy()`
+#'   take none.
 #' @return `coef()`: the items' coefficients, with names such as
 #'   `"E1:(Intercept)"` and `"E1:algebra:geometry"`. `vcov()` and `confint()`:
 #'   matrices for the same.
@@ -41,6 +42,7 @@
 #' tidy(fit, "prevalences")
 #' @export
 coef.dcm_fit <- function(object, ...) {
+  rlang::check_dots_empty()
   table <- coefficient_table(check_fit(object))
   stats::setNames(table$estimate, coefficient_names(table))
 }
@@ -95,6 +97,7 @@ confint.dcm_fit <- function(object, parm, level = 0.95, ...) {
 tidy.dcm_fit <- function(x, what = "items", conf.int = FALSE, conf.level = 0.95,
                          information = "observed", ...) {
   # nolint end
+  rlang::check_dots_empty()
   check_fit(x)
   check_choice(what, names(estimate_kinds))
   check_flag(conf.int)

@@ -4,7 +4,7 @@
 #' @param newdata `NULL`, or other candidates' responses, as in [dcm_mastery()].
 #' @param nsim A whole number of data sets.
 #' @param seed A whole number, or `NULL` to draw from R's random numbers.
-#' @param ... Not used.
+#' @param ... Must be empty.
 #' @return `predict()`: the same as [dcm_mastery()].
 #'
 #'   `augment()`: that table with `.score` (right answers), `.answered`, the
@@ -19,12 +19,14 @@
 #' @importFrom stats predict
 #' @export
 predict.dcm_fit <- function(object, newdata = NULL, ...) {
+  rlang::check_dots_empty()
   dcm_mastery(object, newdata)
 }
 
 #' @rdname predict.dcm_fit
 #' @export
 augment.dcm_fit <- function(x, newdata = NULL, ...) {
+  rlang::check_dots_empty()
   candidates <- candidates_of(check_fit(x), newdata, environment())
   modes <- modal_classes(x, candidates)
   labels <- class_labels(modes$class, ncol(x$exam$qmatrix))
@@ -43,6 +45,7 @@ augment.dcm_fit <- function(x, newdata = NULL, ...) {
 #' @importFrom stats simulate
 #' @export
 simulate.dcm_fit <- function(object, nsim = 1, seed = NULL, ...) {
+  rlang::check_dots_empty()
   check_fit(object)
   nsim <- check_whole(nsim, min = 1)
   with_seed(seed, lapply(seq_len(nsim), function(i) simulate_once(object)))

@@ -7,7 +7,7 @@
 #' together, or in which an item does not vary, has `NA`.
 #'
 #' @param object A fit from [dcm_fit()].
-#' @param ... Not used.
+#' @param ... Must be empty.
 #' @return A data frame with `item1`, `item2`, `n`, `observed`, `implied`,
 #'   `residual`, `z`, `p.value` and `p.adjusted` (Holm, over all pairs).
 #' @references Chen, de la Torre and Zhang (2013). Relative and absolute fit
@@ -19,6 +19,7 @@
 #' @importFrom stats residuals
 #' @export
 residuals.dcm_fit <- function(object, ...) {
+  rlang::check_dots_empty()
   tested_pairs(check_fit(object))
 }
 

@@ -25,7 +25,8 @@
 \arguments{
 \item{object, x}{A fit from \code{\link[=dcm_fit]{dcm_fit()}}.}
 
-\item{...}{For \code{confint()}, passed to \code{tidy()}.}
+\item{...}{For \code{confint()}, passed to \code{tidy()}. \code{coef()} and \code{tidy()}
+take none.}
 
 \item{information}{A string: \code{"observed"}, or \code{"outer_product"} for the sum
 of the candidates' score products, which GDINA uses.}

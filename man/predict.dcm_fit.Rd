@@ -17,7 +17,7 @@
 
 \item{newdata}{\code{NULL}, or other candidates' responses, as in \code{\link[=dcm_mastery]{dcm_mastery()}}.}
 
-\item{...}{Not used.}
+\item{...}{Must be empty.}
 
 \item{nsim}{A whole number of data sets.}
 

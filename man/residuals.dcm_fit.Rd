@@ -9,7 +9,7 @@
 \arguments{
 \item{object}{A fit from \code{\link[=dcm_fit]{dcm_fit()}}.}
 
-\item{...}{Not used.}
+\item{...}{Must be empty.}
 }
 \value{
 A data frame with \code{item1}, \code{item2}, \code{n}, \code{observed}, \code{implied},

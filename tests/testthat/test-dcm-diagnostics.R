@@ -109,3 +109,10 @@ test_that("the item plot's bars are as tall as the items' probabilities", {
   )
   expect_near((bars$ymax - bars$ymin)[order(bars$xmin)], expected, 1e-12)
 })
+
+test_that("an argument that a fit's method lacks is refused, not ignored", {
+  fit <- fit_once(firm_exam(n = 200))
+  for (method in list(predict, augment, simulate, residuals, coef, tidy)) {
+    expect_error(method(fit, type = "class"), class = "rlib_error_dots")
+  }
+})
