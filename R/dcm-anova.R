@@ -43,7 +43,7 @@ anova.dcm_fit <- function(object, ...) {
   new_table(
     model = labels[ranked], parameters = table$parameters,
     logLik = table$logLik, AIC = table$AIC, BIC = table$BIC,
-    statistic = statistic, df = df, p.value = chisq_p(statistic, df),
+    statistic = statistic, df = df, p.value = chi_square_p(statistic, df),
     note = as.character(notes)
   )
 }

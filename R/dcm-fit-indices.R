@@ -41,14 +41,10 @@ dcm_fit_indices <- function(fit, m2 = TRUE, level = 0.9) {
   )
   new_table(
     srmsr = srmsr(residuals), pairs = pairs, m2 = test$statistic,
-    m2_df = test$df, m2_p = chisq_p(test$statistic, test$df),
+    m2_df = test$df, m2_p = chi_square_p(test$statistic, test$df),
     rmsea2 = rmsea[1], rmsea2_low = rmsea[2], rmsea2_high = rmsea[3],
     note = if (is.null(notes)) NA_character_ else paste(notes, collapse = " ")
   )
-}
-
-chisq_p <- function(statistic, df) {
-  stats::pchisq(statistic, df, lower.tail = FALSE)
 }
 
 srmsr <- function(residuals) {

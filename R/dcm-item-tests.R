@@ -84,7 +84,7 @@ wald_test <- function(estimates, covariance, contrasts, notes) {
 
 test_table <- function(keys, results, family = 0) {
   field <- function(name) unlist(lapply(results, `[[`, name), use.names = FALSE)
-  p <- chisq_p(field("statistic"), field("df"))
+  p <- chi_square_p(field("statistic"), field("df"))
   adjusted <- stats::ave(p, rep_len(family, length(p)), FUN = stats::p.adjust)
   list2DF(c(keys, list(
     statistic = field("statistic"), df = field("df"), p.value = p,

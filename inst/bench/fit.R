@@ -12,7 +12,7 @@ source(file.path(dirname(script), "cases.R"))
 invisible(lapply(c("examlens", "GDINA", "CDM"), loadNamespace))
 
 # The peers work on one core, so their processor time is their time at best.
-peer_run <- function(call, limit = Inf) {
+peer_run <- function(call, limit) {
   setTimeLimit(cpu = limit)
   on.exit(setTimeLimit())
   spent <- system.time(result <- tryCatch(call(), error = function(error) {
@@ -22,23 +22,26 @@ peer_run <- function(call, limit = Inf) {
   list(seconds = sum(spent[1:2]), result = result)
 }
 
-time_peers <- function(exam) {
+time_peers <- function(exam, limit) {
   items <- exam$responses[-1]
   q <- as.matrix(exam$qmatrix)
   gdina <- function(...) {
     c(stats::logLik(GDINA::GDINA(items, q, verbose = 0, ...)))
   }
   GDINA::GDINA(GDINA::sim10GDINA$simdat, GDINA::sim10GDINA$simQ, verbose = 0)
-  default <- peer_run(gdina)
+  default <- peer_run(gdina, limit)
   # Only the faster matters, so CDM is stopped once it has lost.
   cdm <- peer_run(
     function() CDM::gdina(items, q, progress = FALSE)$loglike,
     default$seconds + 1
   )
+  runs <- list(GDINA = default, CDM = cdm)
+  name <- names(which.min(vapply(runs, `[[`, 0, "seconds")))
   list(
-    fastest = min(default$seconds, cdm$seconds),
-    name = if (cdm$seconds < default$seconds) "CDM" else "GDINA",
-    monotone = if (!quick) peer_run(function() gdina(mono.constraint = TRUE))
+    name = name, fastest = runs[[name]],
+    monotone = if (!quick) {
+      peer_run(function() gdina(mono.constraint = TRUE), limit)
+    }
   )
 }
 
@@ -64,17 +67,19 @@ describe_case <- function(exam) {
   )
 }
 
+against <- function(ours, run) {
+  paste0(
+    if (is.na(run$result)) "over ",
+    c(duration(run$seconds), times(run$seconds / ours$seconds))
+  )
+}
+
 against_peers <- function(ours, peers) {
-  monotone <- peers$monotone
+  gain <- ours$result - peers$monotone$result
   c(
-    duration(ours$seconds), paste(peers$name, duration(peers$fastest)),
-    times(peers$fastest / ours$seconds),
-    if (!is.null(monotone)) {
-      c(
-        duration(monotone$seconds), times(monotone$seconds / ours$seconds),
-        sprintf("%+.3f", ours$result - monotone$result)
-      )
-    }
+    duration(ours$seconds), peers$name, against(ours, peers$fastest),
+    if (!quick) against(ours, peers$monotone),
+    if (!quick) ifelse(is.na(gain), "", sprintf("%+.3f", gain))
   )
 }
 
@@ -103,12 +108,12 @@ for (name in cases) {
 cat("\n")
 table_head(
   "Case", "Candidates \u00d7 items, attributes", "examlens", "Faster peer",
-  "Ratio",
+  "Its time", "Ratio",
   if (!quick) c("GDINA, monotone", "Ratio", "Log-likelihood above it")
 )
 for (name in cases) {
   exam <- speed_case(name)
-  peers <- time_peers(exam)
+  peers <- time_peers(exam, limit = if (name == "twelve") 45 else Inf)
   table_row(
     name, describe_case(exam), against_peers(ours[[name]]$default, peers)
   )

@@ -9,11 +9,7 @@
 #include "dcm/blocks.h"
 #include "dcm/design.h"
 #include "dcm/plan.h"
-
-// MinGW does not align the stack for spilled AVX registers.
-#if defined(__x86_64__) && !defined(_WIN32)
-#define EXAMLENS_WIDE_KERNELS
-#endif
+#include "support/processor.h"
 
 namespace examlens::dcm {
 
