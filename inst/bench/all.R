@@ -2,7 +2,7 @@
 #
 #   Rscript inst/bench/all.R [PART...]
 #
-# It needs examlens and its suggested packages installed, fastglm too, and
+# It needs examlens, its suggested packages, difR and fastglm installed, and
 # nothing else running. All the parts together take about an hour.
 
 script <- sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE))

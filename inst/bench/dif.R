@@ -164,13 +164,13 @@ cases <- alist(
   "logit_fit(), 120 raters | glmer" = rater_case()
 )
 
-cat("| Case | Peer | Ours (ms) | Peer (ms) | Ratio | Largest difference |\n")
+table_head("Case", "Peer", "examlens", "Peer's time", "Ratio", "Gap")
 for (name in grep(c(commandArgs(TRUE), "")[1], names(cases), value = TRUE)) {
   case <- eval(cases[[name]])
   difference <- max(abs(case$difference(case$ours(), case$peer())))
-  times <- 1000 * c(seconds(case$ours), seconds(case$peer, 2))
-  cat(sprintf(
-    "| %s | %.2f | %.1f | %.1f | %.0e |\n", name, times[1], times[2],
-    times[2] / times[1], difference
-  ))
+  spent <- c(seconds(case$ours), seconds(case$peer, 2))
+  table_row(
+    name, vapply(spent, duration, ""), times(spent[2] / spent[1]),
+    sprintf("%.0e", difference)
+  )
 }
