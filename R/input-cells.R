@@ -14,13 +14,27 @@ take_header <- function(cells, path, call) {
   }
   names <- vapply(cells$top[used], `[`, "", header)
   check_header(names, path, call)
+  note_title(cells$top, header, names, path)
   rows <- without_total(rows, body, path)
   stats::setNames(lapply(body, `[`, rows), replace(names, is.na(names), ""))
 }
 
-# The first row with two cells filled. Rows above it hold no more than a title.
+# The first row with two cells filled, but for a blank corner above row names.
+# Rows above it hold no more than a title.
 header_row <- function(top) {
+  if (length(top) == 2) top <- top[2]
   match(TRUE, Reduce(`+`, lapply(top, Negate(is.na))) >= min(2, length(top)))
+}
+
+# A row that names only one of the columns looks just like a title.
+note_title <- function(top, header, names, path) {
+  above <- unlist(lapply(top, utils::head, header - 1))
+  if (!all(is.na(above))) {
+    cli::cli_inform(c(
+      i = "Took {.val {above[!is.na(above)][1]}} for a title in {.file {path}},
+           and these for the column names: {list_some(names, 4)}."
+    ))
+  }
 }
 
 rows_with_values <- function(body, first) {

@@ -8,7 +8,7 @@ analyse <- function(chosen) {
   folder <- results_folder(chosen)
   exam <- read_inputs(chosen)
   fit <- examlens::dcm_fit(exam$responses, exam$qmatrix, id = exam$id)
-  if (is.null(chosen$score)) check_all_counted(exam$keyed, fit)
+  if (is.null(chosen$score)) check_all_counted(exam, fit)
   profile <- examlens::rdp(fit,
     cut = exam$cut, band = chosen$band,
     score = official_column(exam$responses, chosen$score, "--score"),

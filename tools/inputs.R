@@ -53,23 +53,34 @@ score_exam <- function(exam, key, chosen) {
     examlens::score_responses,
     c(list(exam$responses, key), given)
   )
-  is_keyed <- function(before, after) {
-    !identical(before, after) && !all(is.na(after))
-  }
-  exam$keyed <- names(scored)[mapply(is_keyed, exam$responses, scored)]
+  listed <- tolower(names(scored)) %in% tolower(c(names(key), unlist(key)))
+  changed <- !mapply(identical, exam$responses, scored)
+  exam$keyed <- names(Filter(is_scored, scored[listed | changed]))
   exam$responses <- scored
   exam
 }
 
+is_scored <- function(column) {
+  !all(is.na(column)) && all(column %in% c(0, 1, NA))
+}
+
 # The default score counts only the model's items, and decides who passes.
-check_all_counted <- function(keyed, fit) {
-  modelled <- rownames(examlens::dcm_item_probabilities(fit))
-  if (length(keyed) > length(modelled)) {
+# Without a key, other scored columns may rightly be pretest items.
+check_all_counted <- function(exam, fit) {
+  unused <- unlist(fit$exam$left_out[c("other_columns", "unscored_items")])
+  uncounted <- intersect(names(Filter(is_scored, exam$responses)), unused)
+  keyed <- intersect(uncounted, exam$keyed)
+  if (length(keyed) > 0) {
     stop(
-      "The key scores ",
-      toString(keyed[!tolower(keyed) %in% tolower(modelled)]),
+      "The key scores ", toString(keyed),
       ", with no domain in the Q-matrix, so scores would be too low. Give a ",
       "domain, mark the item as pretest or withdrawn, or give --score."
+    )
+  }
+  if (length(uncounted) > 0) {
+    message(
+      "Scores leave out ", toString(uncounted), ", with no domain in the ",
+      "Q-matrix. If the cut counts these, give --score."
     )
   }
 }

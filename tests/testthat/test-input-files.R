@@ -133,3 +133,13 @@ test_that("a column that begins with 0 and 1 keeps whatever comes later", {
   titled <- read_text(join(c("Spring,,,", "id,0,1,2", "a,1,0,1")))
   expect_identical(unlist(titled[-1]), c(`0` = 1L, `1` = 0L, `2` = 1L))
 })
+
+test_that("a header with blank names never silently costs a row", {
+  corner <- expect_silent(read_text(join(c(",key", "i1,A", "i2,B"))))
+  expect_identical(
+    unname(corner),
+    unname(data.frame(c("i1", "i2"), c("A", "B")))
+  )
+  expect_identical(names(corner), c("", "key"))
+  expect_message(read_text(join(c("id,,", "a,B,C", "b,C,A"))), "id.* title")
+})

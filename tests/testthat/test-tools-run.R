@@ -67,3 +67,15 @@ test_that("what would put a wrong name or score on a report is refused", {
   expect_error(run_on(dir, cbind(site = "a", answers)), "--id. Is it number")
   expect_error(run_on(dir, q = blueprint[-5, ]), "key scores Item5, with no")
 })
+
+test_that("an item without a domain is noticed though scoring changes no cell", {
+  dir <- withr::local_tempdir()
+  files <- file.path(dir, c("answers.csv", "q.csv", "key.csv"))
+  key <- data.frame(item = blueprint$item, key = 1)
+  sheet <- transform(cbind(id = 1:400, 2L - exam$responses[-1]), Item5 = 1L)
+  Map(write_exam_file, list(sheet, blueprint[-5, ], key), files)
+  expect_error(
+    run_tool(files[1:2], "--key", files[3], "--out", file.path(dir, "out")),
+    "key scores Item5, with no"
+  )
+})
