@@ -35,6 +35,9 @@ install_missing <- function(required) {
     utils::chooseCRANmirror(ind = 1, local.only = TRUE)
   }
   message("Installing ", toString(missing), ". This happens once.")
+  # testthat needs fs, which otherwise looks for libuv among the system's
+  # headers.
+  Sys.setenv(USE_BUNDLED_LIBUV = "1")
   utils::install.packages(missing, Ncpus = cores(), quiet = TRUE)
   if (length(unmet(required)) > 0) {
     stop(
