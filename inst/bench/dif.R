@@ -20,9 +20,10 @@ exam$candidates$passed <- exam$candidates$status == "pass"
 exam$stations$passed <- exam$stations$status == "pass"
 
 # The likelihood-ratio statistics of the complete procedure.
-glm_tests <- function(data, outcome, scores, groups) {
+glm_tests <- function(data, outcome, scores, groups, bends = NULL) {
   fit <- function(terms) {
-    suppressWarnings(glm(reformulate(terms, outcome), binomial, data))$deviance
+    model <- reformulate(c(terms, bends), outcome)
+    suppressWarnings(glm(model, binomial, data))$deviance
   }
   main <- fit(c(scores, groups))
   vapply(groups, function(group) {
@@ -47,24 +48,26 @@ item_data <- function(n, count) {
 items_case <- function(n, count, form = "spline") {
   data <- item_data(n, count)
   items <- names(data)[-(1:2)]
+  loop <- function(bends = NULL) {
+    total <- rowSums(data[items])
+    vapply(items, function(item) {
+      one <- data.frame(y = data[[item]], total, group = data$group)
+      c(glm_tests(one, "y", "total", "group", bends))
+    }, numeric(2))
+  }
   list(
     ours = function() dif_items(data, items, ~group, match_form = form),
-    # Three fits of a straight line for each item, as its two tests need.
-    peer = function() {
-      total <- rowSums(data[items])
-      vapply(items, function(item) {
-        one <- data.frame(y = data[[item]], total, group = data$group)
-        c(glm_tests(one, "y", "total", "group"))
-      }, numeric(2))
-    },
+    # The peer is spared the spline, which only the check needs.
+    peer = loop,
     difference = function(ours, peer) {
-      statistics(dif_items(data, items, ~group, match_form = "linear")) - peer
+      if (form == "spline") peer <- loop("splines::ns(total, 4)")
+      statistics(ours) - peer
     }
   )
 }
 
 # difR's default is one test of both effects on a straight line, whose statistic
-# is the sum of our two.
+# is the sum of our two on that line.
 difr_case <- function(n, count) {
   data <- item_data(n, count)
   items <- names(data)[-(1:2)]
@@ -146,7 +149,8 @@ rater_case <- function() {
         lme4::glmer(update(model, ~ . + (1 | examiner)), data, binomial)
       )
     },
-    difference = function(ours, peer) coef(ours) - lme4::fixef(peer)
+    difference = function(ours, peer) coef(ours) - lme4::fixef(peer),
+    bound = 0.01
   )
 }
 
@@ -167,7 +171,9 @@ cases <- alist(
 table_head("Case", "Peer", "examlens", "Peer's time", "Ratio", "Gap")
 for (name in grep(c(commandArgs(TRUE), "")[1], names(cases), value = TRUE)) {
   case <- eval(cases[[name]])
-  difference <- max(abs(case$difference(case$ours(), case$peer())))
+  difference <- largest_gap(
+    case$difference(case$ours(), case$peer()), case$bound %||% 1e-6, name
+  )
   spent <- c(seconds(case$ours), seconds(case$peer, 2))
   table_row(
     name, vapply(spent, duration, ""), times(spent[2] / spent[1]),

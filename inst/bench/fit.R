@@ -76,6 +76,7 @@ against <- function(ours, run) {
 
 against_peers <- function(ours, peers) {
   gain <- ours$result - peers$monotone$result
+  if (isTRUE(gain < -1e-3)) stop("GDINA's monotone fit is higher by ", -gain)
   c(
     duration(ours$seconds), peers$name, against(ours, peers$fastest),
     if (!quick) against(ours, peers$monotone),

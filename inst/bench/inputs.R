@@ -10,8 +10,6 @@ task_inputs <- function(n, exam = NULL) {
   inputs
 }
 
-`%||%` <- rlang::`%||%`
-
 # GDINA's own object at our estimates, so that what it computes from them can be
 # held against ours to rounding error.
 as_gdina <- function(fit, items, q) {
@@ -41,7 +39,6 @@ input_recipes <- alist(
   site = rep_len(1:2, n),
   fit = dcm_fit(data, q),
   dina = dcm_fit(data, q, model = "dina"),
-  grouped = dcm_fit(data, q, group = site),
   gdina = as_gdina(fit, items, q),
   gdina_dina = GDINA::GDINA(items, q, "DINA", verbose = 0),
   cdm = CDM::gdina(items, q, progress = FALSE),

@@ -7,6 +7,12 @@ plain_person_fit <- function(x, gdina) {
     sqrt(rowSums(chance * (1 - chance) * logit^2 * !is.na(x)))
 }
 
+plain_rmsd <- function(x, gdina) {
+  posterior <- exp(GDINA::indlogPost(gdina))
+  observed <- t(crossprod(posterior, x) / colSums(posterior))
+  sqrt(c((observed - gdina$LC.prob)^2 %*% GDINA::extract(gdina, "att.prior")))
+}
+
 # The shares and their limits, by the delta method.
 plain_bar <- function(p, members) {
   u <- sweep(p, 2, colMeans(members)) + 1
@@ -88,9 +94,9 @@ plain_split_half <- function(items, q) {
 }
 
 # The likelihood-ratio statistics: uniform, then non-uniform.
-plain_dif <- function(data, scores, groups) {
+plain_dif <- function(data, scores, groups, bends = NULL) {
   misfit <- function(...) {
-    deviance(glm(reformulate(c(...), "passed"), binomial, data))
+    deviance(glm(reformulate(c(..., bends), "passed"), binomial, data))
   }
   main <- misfit(scores, groups)
   t(vapply(groups, function(group) {

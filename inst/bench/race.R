@@ -35,9 +35,5 @@ checked_gap <- function(task, ours, theirs, inputs) {
     return(NULL)
   }
   gaps <- eval(task$gap, list(ours = ours, theirs = theirs), inputs)
-  gap <- max(abs(unlist(gaps)))
-  if (!isTRUE(gap <= (task$bound %||% 1e-6))) {
-    stop("The results of ", deparse(task[[2]])[1], " differ by ", gap)
-  }
-  gap
+  largest_gap(gaps, task$bound %||% 1e-6, deparse(task[[2]])[1])
 }

@@ -51,17 +51,19 @@ dcm_tasks <- alist(
   dcm_fit_indices = c(
     dcm_fit_indices(fit),
     GDINA = GDINA::modelfit(gdina),
-    gap = ours$srmsr - theirs$SRMSR, bound = 1e-5
+    gap = ours$srmsr - theirs$SRMSR,
+    bound = 1e-5
   ),
   dcm_reliability = c(
     dcm_reliability(fit),
     GDINA = GDINA::CA(gdina, "EAP"),
-    gap = ours$accuracy - theirs$tau_k, bound = 1e-4
+    gap = ours$accuracy - theirs$tau_k,
+    bound = 1e-4
   ),
   dcm_item_fit = c(
     dcm_item_fit(fit),
-    GDINA = GDINA::itemfit(gdina),
-    gap = ours$rmsd - CDM::IRT.RMSD(fit)$RMSD$Group1
+    CDM = list(CDM::IRT.RMSD(cdm), cor(x)),
+    gap = ours$rmsd - plain_rmsd(x, gdina)
   ),
   dcm_person_fit = c(
     dcm_person_fit(fit),
@@ -74,12 +76,18 @@ dcm_tasks <- alist(
     GDINA = GDINA::Qval(gdina),
     gap = ours$qmatrix - as.matrix(theirs$sug.Q)
   ),
-  dcm_dif = c(dcm_dif(grouped), GDINA = GDINA::dif(items, q, site)),
+  dcm_dif = c(
+    dcm_dif(dcm_fit(data, q, group = site)),
+    GDINA = GDINA::dif(items, q, site)
+  ),
   dcm_classify = c(
     dcm_classify(fit),
     GDINA = apply(
-      GDINA::personparm(gdina, "mp", digits = 10), 2, base::cut,
-      c(-1, 0.4, 0.6, 1), c("non-master", "undecided", "master")
+      GDINA::personparm(gdina, "mp", digits = 10),
+      2,
+      base::cut,
+      c(-1, 0.4, 0.6, 1),
+      c("non-master", "undecided", "master")
     ),
     gap = as.matrix(ours[-1]) != theirs
   ),
@@ -91,9 +99,10 @@ dcm_tasks <- alist(
   `summary, fit` = c(
     summary(fit),
     GDINA = list(summary(gdina), GDINA::CA(gdina), GDINA::itemfit(gdina)),
-    gap = ours$reliability$prevalence - theirs[[1]]$`Attribute Prevalence`$all[
-      , 2
-    ],
+    gap = ours$reliability$prevalence -
+      theirs[[1]]$`Attribute Prevalence`$all[,
+        2
+      ],
     bound = 1e-4
   ),
   `glance, fit` = c(
@@ -101,7 +110,12 @@ dcm_tasks <- alist(
     GDINA = summary(gdina),
     gap = ours$logLik - logLik(gdina)
   ),
-  `anova, fit` = c(anova(dina, fit), GDINA = anova(gdina_dina, gdina)),
+  `anova, fit` = c(
+    anova(dina, fit),
+    GDINA = anova(gdina_dina, gdina),
+    gap = ours$statistic[2] - 2 * c(logLik(gdina) - logLik(gdina_dina)),
+    bound = 0.1
+  ),
   augment = c(
     augment(fit),
     GDINA = GDINA::personparm(gdina, "MAP"),

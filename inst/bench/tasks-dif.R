@@ -77,8 +77,10 @@ dif_tasks <- alist(
     glm = lapply(items, function(passed) {
       plain_dif(data.frame(passed, total, site), "total", "site")
     }),
-    gap = do.call(rbind, theirs) -
-      dif_statistics(dif_items(data, names(items), site, match_form = "linear"))
+    gap = dif_statistics(ours) - do.call(rbind, lapply(items, function(passed) {
+      one <- data.frame(passed, total, site)
+      plain_dif(one, "total", "site", "splines::ns(total, 4)")
+    }))
   ),
   dif_mantel_haenszel = c(
     dif_mantel_haenszel(data, names(items), site),
@@ -122,20 +124,22 @@ dif_tasks <- alist(
   ),
   osce_cuts = c(
     osce_cuts(stations),
-    `plain R` = list(
-      aggregate(
-        score ~ station,
-        subset(stations, grepl("borderline", rating)),
-        mean
-      ),
-      cov(xtabs(score ~ id + station, stations))
-    ),
-    gap = tidy(ours)$cut - theirs[[1]]$score
+    `plain R` = with(stations, {
+      borderline <- grepl("borderline", rating)
+      list(
+        tapply(score[borderline], station[borderline], mean),
+        cov(tapply(score, list(id, station), c))
+      )
+    }),
+    gap = tidy(ours)$cut - theirs[[1]]
   ),
   osce_decide = c(
     osce_decide(stations, cuts),
-    `plain R` = aggregate(cbind(score, score > 50) ~ id, stations, sum),
-    gap = tidy(ours)$total - theirs$score
+    `plain R` = with(stations, {
+      passed <- score >= tidy(cuts)$cut[factor(station)]
+      list(rowsum(cbind(score, passed), id), c("fail", "pass")[passed + 1])
+    }),
+    gap = as.matrix(tidy(ours)[c("total", "stations_passed")]) - theirs[[1]]
   ),
   osce_standardize = c(
     osce_standardize(people$total),

@@ -21,8 +21,11 @@ rdp_tasks <- alist(
   ),
   rdp_candidates = c(
     list(rdp_candidates(profile), rdp_reference(profile, "all")),
-    `plain R` = apply(p, 1, range),
-    gap = ours[[1]]$contrast - (theirs[2, ] - theirs[1, ])
+    `plain R` = list(
+      do.call(pmax, data.frame(p)) - do.call(pmin, data.frame(p)),
+      colMeans(p), cov(p)
+    ),
+    gap = ours[[1]]$contrast - theirs[[1]]
   ),
   `autoplot, profile` = c(
     print(autoplot(profile, id = 1)),
@@ -30,7 +33,9 @@ rdp_tasks <- alist(
   ),
   rdp_check = c(
     rdp_check(profile),
-    GDINA = list(GDINA::modelfit(gdina), GDINA::CA(gdina), plain_alpha(x, q))
+    peers = list(
+      CDM::modelfit.cor.din(cdm), GDINA::CA(gdina), plain_alpha(x, q)
+    )
   ),
   rdp_worksheet = c(list(
     rdp_worksheet(profile, 1), rdp_record(profile), rdp_wording()
@@ -68,9 +73,18 @@ rdp_tasks <- alist(
     read.csv = read.csv(file),
     gap = !isTRUE(all.equal(ours[-1], theirs[-1]))
   ),
+  `read_exam_file, against its library` = c(
+    read_exam_file(file),
+    fread = data.table::fread(file, data.table = FALSE),
+    gap = !isTRUE(all.equal(ours[-1], theirs[-1]))
+  ),
   write_exam_file = c(
     write_exam_file(data, file, TRUE),
     write.csv = write.csv(data, tempfile()),
     gap = !isTRUE(all.equal(read.csv(file)[-1], items))
+  ),
+  `write_exam_file, against its library` = c(
+    write_exam_file(data, file, TRUE),
+    fwrite = data.table::fwrite(data, tempfile())
   )
 )

@@ -1,7 +1,8 @@
 # A task is our call; the named call that it is set against; and the `gap`
 # between the two results, `ours` and `theirs`, which must be within `bound`.
-# Draws of random numbers and plots have no gap. A task has no rival where no
-# peer does the job and plain R would be our own code again.
+# There is no gap for plots, for draws of random numbers, or where the rival
+# answers the same question by another method; the tests check those. A task has
+# no rival where no peer does the job and plain R would be our own code again.
 
 bench_folder <- dirname(
   sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE))

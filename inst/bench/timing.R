@@ -1,3 +1,5 @@
+`%||%` <- rlang::`%||%`
+
 # The median wall time of a call, in seconds. Quick calls are repeated for
 # about `budget` seconds; a call slower than that runs once.
 seconds <- function(call, budget = 1) {
@@ -36,6 +38,15 @@ peak_megabytes <- function(call) {
     sum(peaks[, ncol(peaks)]) - in_r,
     if (linux) resident_megabytes("VmHWM") - resident
   )
+}
+
+# No time counts unless the answer is the reference's.
+largest_gap <- function(gaps, bound, name) {
+  gaps <- abs(unlist(gaps))
+  if (length(gaps) == 0 || !isTRUE(all(gaps <= bound))) {
+    stop(name, " differs from its reference by ", max(gaps))
+  }
+  max(gaps)
 }
 
 # Three significant digits, without an exponent.
