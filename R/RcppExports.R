@@ -125,6 +125,10 @@ cpp_count_by_attribute <- function(codes, qmatrix) {
     .Call(`_examlens_cpp_count_by_attribute`, codes, qmatrix)
 }
 
+cpp_sum_by_response <- function(codes, values) {
+    .Call(`_examlens_cpp_sum_by_response`, codes, values)
+}
+
 cpp_available_threads <- function() {
     .Call(`_examlens_cpp_available_threads`)
 }

@@ -29,25 +29,18 @@ modal_classes <- function(fit, candidates = fit$exam) {
 counts_by_class <- function(fit, rows, call) {
   q <- fit$exam$qmatrix
   check_memory(
-    64 * nrow(q) * 2^ncol(q),
-    "A table of items by classes",
-    NULL,
-    call
+    96 * nrow(q) * 2^ncol(q), "A table of items by classes",
+    call = call
   )
   weights <- counting_weights(fit$exam)
-  add_counts <- function(total, posterior, rows) {
-    codes <- t(fit$exam$codes[rows, , drop = FALSE])
-    mass <- posterior * weights[rows]
-    missing <- codes == as.raw(2)
-    seen <- if (any(missing)) {
-      (!missing) %*% mass
-    } else {
-      matrix(colSums(mass), nrow(q), ncol(mass), byrow = TRUE)
-    }
-    list(
-      right = total$right + (codes == as.raw(1)) %*% mass,
-      seen = total$seen + seen
-    )
+  add_sums <- function(total, posterior, rows) {
+    codes <- fit$exam$codes[rows, , drop = FALSE]
+    total + cpp_sum_by_response(codes, t(posterior * weights[rows]))
   }
-  fold_posterior(fit, rows, list(right = 0, seen = 0), add_counts)
+  sums <- t(fold_posterior(fit, rows, 0, add_sums))
+  right <- sums[c(FALSE, TRUE, FALSE), , drop = FALSE]
+  list(
+    right = right,
+    seen = right + sums[c(TRUE, FALSE, FALSE), , drop = FALSE]
+  )
 }

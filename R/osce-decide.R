@@ -79,7 +79,8 @@ pass_or_fail <- function(passed) {
 
 decide_candidates <- function(marks, passed, cut, min_stations) {
   total <- rowSums(marks$table)
-  count <- rowsum(as.integer(passed), marks$candidate)[, 1]
+  count <- tabulate(marks$candidate[which(passed)], length(marks$ids))
+  count[marks$candidate[is.na(passed)]] <- NA
   decision <- reaches(total, cut) & count >= min_stations
   new_table(
     id = marks$ids, total = total, stations_passed = count,

@@ -56,7 +56,7 @@ spread_over <- function(rows, most) {
 # are the diagnostic model's log-likelihoods of the `rows`.
 choose_reading <- function(fit, rows, heights) {
   q <- fit$exam$qmatrix
-  sums <- lapply(cpp_dcm_pairs(counting_problem(fit), NULL), matrix, nrow(q))
+  sums <- engine_pairs(fit)
   candidates <- select_candidates(fit$exam, rows)
   weights <- proportions(counting_weights(candidates))
   surplus <- (class_parameters(fit) - nrow(q) - sum(q) - choose(ncol(q), 2)) /

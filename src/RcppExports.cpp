@@ -378,6 +378,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_sum_by_response
+Rcpp::NumericMatrix cpp_sum_by_response(const Rcpp::RawMatrix& codes, const Rcpp::NumericMatrix& values);
+RcppExport SEXP _examlens_cpp_sum_by_response(SEXP codesSEXP, SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::RawMatrix& >::type codes(codesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sum_by_response(codes, values));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_available_threads
 int cpp_available_threads();
 RcppExport SEXP _examlens_cpp_available_threads() {
@@ -428,6 +439,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_examlens_cpp_count_by_item", (DL_FUNC) &_examlens_cpp_count_by_item, 1},
     {"_examlens_cpp_count_by_candidate", (DL_FUNC) &_examlens_cpp_count_by_candidate, 1},
     {"_examlens_cpp_count_by_attribute", (DL_FUNC) &_examlens_cpp_count_by_attribute, 2},
+    {"_examlens_cpp_sum_by_response", (DL_FUNC) &_examlens_cpp_sum_by_response, 2},
     {"_examlens_cpp_available_threads", (DL_FUNC) &_examlens_cpp_available_threads, 0},
     {"_examlens_cpp_note_forked", (DL_FUNC) &_examlens_cpp_note_forked, 0},
     {NULL, NULL, 0}

@@ -75,6 +75,18 @@ Rcpp::List cpp_count_by_attribute(const Rcpp::RawMatrix& codes,
                             Rcpp::Named("answered") = answered);
 }
 
+// `values` has a column for each candidate. The result has three for each item:
+// their sums over wrong, right and missing responses.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_sum_by_response(const Rcpp::RawMatrix& codes,
+                                        const Rcpp::NumericMatrix& values) {
+  const auto kinds = static_cast<int>(examlens::kResponseKinds);
+  Rcpp::NumericMatrix sums(values.nrow(), kinds * codes.ncol());
+  examlens::sum_by_response(examlens::as_responses(codes), values.begin(),
+                            values.nrow(), sums.begin());
+  return sums;
+}
+
 // [[Rcpp::export(rng = false)]]
 int cpp_available_threads() { return examlens::available_threads(); }
 

@@ -69,4 +69,17 @@ void count_by_candidate(const Responses& responses, int* const right,
   }
 }
 
+void sum_by_response(const Responses& responses, const double* const values,
+                     const std::size_t width, double* const sums) {
+  for (std::size_t row = 0; row < responses.candidates; ++row) {
+    const double* const own = values + row * width;
+    for (std::size_t item = 0; item < responses.items; ++item) {
+      const std::uint8_t code = responses.item(item)[row];
+      double* const sum = sums + (item * kResponseKinds + code) * width;
+#pragma omp simd
+      for (std::size_t i = 0; i < width; ++i) sum[i] += own[i];
+    }
+  }
+}
+
 }  // namespace examlens

@@ -9,6 +9,7 @@ namespace examlens {
 
 // The byte that stands for each response. Saved fits hold these values.
 enum Response : std::uint8_t { kWrong = 0, kRight = 1, kMissing = 2 };
+constexpr std::size_t kResponseKinds = 3;
 
 // A view of a candidates-by-items matrix of responses, stored item by item.
 struct Responses {
@@ -35,6 +36,11 @@ std::size_t encode_responses(const double* values, std::size_t count,
 // These add up right answers, and answers of either kind, into zeroed arrays.
 void count_by_item(const Responses& responses, int* right, int* answered);
 void count_by_candidate(const Responses& responses, int* right, int* answered);
+
+// `values` has `width` numbers for each candidate in turn. Adds them into
+// `sums`, which has as many for each kind of Response to each item in turn.
+void sum_by_response(const Responses& responses, const double* values,
+                     std::size_t width, double* sums);
 
 }  // namespace examlens
 
