@@ -18,6 +18,7 @@
 #'
 #'   `summary()`: a data frame with each `situation`, how many `candidates` are
 #'   in it, out `of` how many, and that `share`.
+#' @inherit rdp references
 #' @examples
 #' fit <- dcm_fit(licensure$responses, licensure$qmatrix)
 #' report <- dcm_classify(fit, cut = licensure$cut)

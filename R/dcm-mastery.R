@@ -3,6 +3,12 @@
 #' The posterior probability, given the candidate's responses. It is for the
 #' analyst: give candidates their [rdp()] instead.
 #'
+#' A class \eqn{c} with proportion \eqn{\pi_c} and success probabilities
+#' \eqn{p_{jc}} has a posterior in proportion to
+#' \eqn{\pi_c \prod_j p_{jc}^{x_j} (1 - p_{jc})^{1 - x_j}}, over the items
+#' \eqn{j} that the candidate saw. An attribute's probability is the sum over
+#' the classes that master it.
+#'
 #' @section Fits from other packages:
 #' Fits of right-or-wrong items and binary attributes from `GDINA::GDINA()`,
 #' `CDM::gdina()`, `CDM::din()` and `CDM::gdm()` give that package's own

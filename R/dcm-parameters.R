@@ -10,6 +10,7 @@
 #'
 #'   `dcm_item_probabilities()`: a matrix, items by classes, of the probability
 #'   of a right answer.
+#' @inherit dcm_fit references
 #' @examples
 #' fit <- dcm_fit(licensure$responses, licensure$qmatrix)
 #' head(dcm_classes(fit))

@@ -13,7 +13,7 @@
 #' only a few candidates each.
 #'
 #' @param fit A fit from [dcm_fit()], GDINA or CDM.
-#' @param level A string: `"attribute"` or `"profile"`.
+#' @param by A string: `"attribute"` or `"profile"`.
 #' @return A data frame with `attribute`, `prevalence`, `templin_bradshaw`,
 #'   `accuracy` and `consistency`; for whole profiles, one row with the last
 #'   two.
@@ -29,9 +29,9 @@
 #' dcm_reliability(fit)
 #' dcm_reliability(fit, "profile")
 #' @export
-dcm_reliability <- function(fit, level = "attribute") {
+dcm_reliability <- function(fit, by = "attribute") {
   fit <- as_fit(fit)
-  switch(check_choice(level, c("attribute", "profile")),
+  switch(check_choice(by, c("attribute", "profile")),
     attribute = attribute_reliability(fit),
     profile = profile_reliability(fit)
   )

@@ -35,6 +35,7 @@
 #'   `tidy()` gives `checks` (`check`, `value`, `status`), and
 #'   `summary()` gives `domains`: each one's items, reliability, added value and
 #'   how often it is named as a weakness.
+#' @inherit subscore_value references
 #' @examples
 #' rdp_check(rdp(dcm_fit(licensure$responses, licensure$qmatrix), cut = 47))
 #' @export

@@ -21,6 +21,7 @@
 #'   item; `qmatrix`, a matrix; and `truth`, which holds `mastery` (`id`, then 0
 #'   or 1 for each attribute) and `items` (`item`, the `profile` of its
 #'   attributes, and the success `probability`).
+#' @inherit dcm_fit references
 #' @examples
 #' q <- data.frame(item = paste0("i", 1:12), domain = c("algebra", "geometry"))
 #' exam <- sim_dcm(500, q, seed = 1)

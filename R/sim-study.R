@@ -42,6 +42,7 @@
 #'   a data frame with a row for each error and warning: the row number of the
 #'   `condition`, the `replicate`, its `seed`, the `type` and the `message`.
 #'   `set.seed()` with that seed, then the two functions, repeats the replicate.
+#' @inherit summary.sim_study references
 #' @examples
 #' study <- sim_study(
 #'   conditions = list(n = c(10, 40), truth = c(0, 0.5)),

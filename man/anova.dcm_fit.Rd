@@ -18,7 +18,9 @@ Orders fits of the same responses by their number of parameters, and tests
 each against the one before by the likelihood ratio, where that one is a
 special case of it. Otherwise, compare AIC and BIC. The test is conservative
 where the smaller model lies on a bound of the larger, as a hierarchy does,
-or DINA within a monotone LCDM.
+or DINA within a monotone LCDM. Its statistic is
+\eqn{2 (\ell_1 - \ell_0)}, referred to \eqn{\chi^2} on the number of
+parameters added.
 }
 \examples{
 saturated <- dcm_fit(licensure$responses, licensure$qmatrix)

@@ -29,3 +29,8 @@ fit <- dcm_fit(licensure$responses, licensure$qmatrix)
 head(dcm_classes(fit))
 dcm_item_probabilities(fit)[1:3, c("00000", "10000", "11111")]
 }
+\references{
+Henson, Templin and Willse (2009). Defining a family of cognitive
+diagnosis models using log-linear models with latent variables.
+\emph{Psychometrika}, 74, 191-210.
+}

@@ -64,3 +64,7 @@ report <- dcm_classify(fit, cut = licensure$cut)
 head(report)
 summary(report)
 }
+\references{
+\emph{Relative Diagnostic Profile: A Subscore Reporting Framework}.
+\doi{10.1177/0013164417740170}
+}

@@ -4,12 +4,12 @@
 \alias{dcm_reliability}
 \title{Reliability of attributes and of whole profiles}
 \usage{
-dcm_reliability(fit, level = "attribute")
+dcm_reliability(fit, by = "attribute")
 }
 \arguments{
 \item{fit}{A fit from \code{\link[=dcm_fit]{dcm_fit()}}, GDINA or CDM.}
 
-\item{level}{A string: \code{"attribute"} or \code{"profile"}.}
+\item{by}{A string: \code{"attribute"} or \code{"profile"}.}
 }
 \value{
 A data frame with \code{attribute}, \code{prevalence}, \code{templin_bradshaw},

@@ -3,6 +3,10 @@
 \name{examlens-cdm}
 \alias{examlens-cdm}
 \title{Use a fit with the CDM package's tools}
+\value{
+What CDM documents for each generic. \code{IRT.se()} gives the items'
+coefficients as \link[=coef.dcm_fit]{tidy()} does, with intervals.
+}
 \description{
 A fit from \code{\link[=dcm_fit]{dcm_fit()}} answers CDM's generics \code{IRT.data()}, \code{IRT.irfprob()},
 \code{IRT.likelihood()}, \code{IRT.posterior()}, \code{IRT.expectedCounts()},

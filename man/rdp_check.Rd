@@ -63,3 +63,7 @@ whole tests would. Added value, counts and kappa use no sampling weights.
 \examples{
 rdp_check(rdp(dcm_fit(licensure$responses, licensure$qmatrix), cut = 47))
 }
+\references{
+Haberman (2008). When can subscores have value? \emph{Journal of
+Educational and Behavioral Statistics}, 33, 204-229.
+}

@@ -53,3 +53,8 @@ q <- data.frame(item = paste0("i", 1:12), domain = c("algebra", "geometry"))
 exam <- sim_dcm(500, q, seed = 1)
 dcm_fit(exam$responses, exam$qmatrix)
 }
+\references{
+Henson, Templin and Willse (2009). Defining a family of cognitive
+diagnosis models using log-linear models with latent variables.
+\emph{Psychometrika}, 74, 191-210.
+}

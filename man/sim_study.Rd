@@ -90,3 +90,7 @@ study <- sim_study(
 study
 head(as.data.frame(study))
 }
+\references{
+Morris, White and Crowther (2019). Using simulation studies to
+evaluate statistical methods. \emph{Statistics in Medicine}, 38, 2074-2102.
+}
