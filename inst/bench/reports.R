@@ -11,8 +11,9 @@ library(examlens)
 source(system.file("bench", "timing.R", package = "examlens"))
 
 failing_profiles <- function(size) {
-  fit <- dcm_fit(licensure$responses, licensure$qmatrix)
-  failed <- licensure$responses[rowSums(licensure$responses[-1]) < 47, ]
+  exam <- examlens::licensure
+  fit <- dcm_fit(exam$responses, exam$qmatrix)
+  failed <- exam$responses[rowSums(exam$responses[-1]) < 47, ]
   batch <- failed[rep_len(seq_len(nrow(failed)), size), ]
   batch$id <- seq_len(size)
   rdp(fit, cut = 47, newdata = batch)
