@@ -32,9 +32,9 @@ anova.dcm_fit <- function(object, ...) {
       "The fits must be of the same candidates, items and weights.", call
     )
   }
-  facts <- do.call(rbind, lapply(fits, glance))
+  facts <- stack_tables(lapply(fits, glance))
   ranked <- order(facts$parameters)
-  table <- facts[ranked, c("parameters", "logLik", "AIC", "BIC")]
+  table <- lapply(facts, `[`, ranked)
   fits <- fits[ranked]
   added <- diff(table$parameters)
   notes <- c(NA, unlist(

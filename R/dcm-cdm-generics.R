@@ -12,7 +12,7 @@
 #' Rows are the candidates who count in the fit, in order. Some of these hold a
 #' matrix of candidates by classes, and refuse where it would pass 2 GB.
 #'
-#' @return What CDM documents for each generic. `IRT.se()` gives the items'
+#' @return What CDM documents for each generic. `IRT.se()` gives each item's
 #'   coefficients as [tidy()][coef.dcm_fit] does, with intervals.
 #' @examplesIf requireNamespace("CDM", quietly = TRUE)
 #' fit <- dcm_fit(CDM::data.ecpe$data, CDM::data.ecpe$q.matrix)

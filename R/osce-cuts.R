@@ -74,8 +74,8 @@ read_marks <- function(data, id, station, score, call) {
   )
   marks$candidate <- match(ids, marks$ids)
   cell <- marks$candidate + length(marks$ids) * (as.integer(marks$station) - 1)
-  twice <- anyDuplicated(cell)
-  if (twice > 0) {
+  if (max(tabulate(cell)) > 1) {
+    twice <- anyDuplicated(cell)
     abort_input(
       "Rows {match(cell[twice], cell)} and {twice} are both candidate
        {.val {id_text(ids[twice])}} at station

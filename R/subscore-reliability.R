@@ -76,12 +76,15 @@ paired_reliability <- function(x, y, scale, method) {
 # Summed over attributes, the subscores' covariances are the levels' plus the
 # patterns'.
 level_and_pattern_correlations <- function(x, y) {
-  parts <- function(covariance) {
+  x <- x - rep(colMeans(x), each = nrow(x))
+  y <- y - rep(colMeans(y), each = nrow(y))
+  parts <- function(left, right) {
+    covariance <- crossprod(left, right) / (nrow(x) - 1)
     overall <- sum(diag(covariance))
     level <- sum(covariance) / ncol(x)
     c(level, overall - level, overall)
   }
-  own <- cbind(parts(stats::cov(x)), parts(stats::cov(y)))
+  own <- cbind(parts(x, x), parts(y, y))
   varies <- pmin(own[, 1], own[, 2]) > 1e-12
-  parts(stats::cov(x, y)) / sqrt(ifelse(varies, own[, 1] * own[, 2], NA))
+  parts(x, y) / sqrt(ifelse(varies, own[, 1] * own[, 2], NA))
 }

@@ -4,7 +4,7 @@
 \alias{examlens-cdm}
 \title{Use a fit with the CDM package's tools}
 \value{
-What CDM documents for each generic. \code{IRT.se()} gives the items'
+What CDM documents for each generic. \code{IRT.se()} gives each item's
 coefficients as \link[=coef.dcm_fit]{tidy()} does, with intervals.
 }
 \description{

@@ -34,7 +34,8 @@ chart <- seconds(function() {
     ggplot2::geom_col(ggplot2::aes(.data$share, bar, fill = .data$attribute))
   ggplot2::ggsave(tempfile(fileext = ".pdf"), figure, width = 7, height = 4)
 }, budget = 2)
-cat(sprintf("ggsave(): %.1f ms a chart\n", 1000 * chart))
+table_head("Task", "Time", "Ratio", "Peak (MB)", "Held (MB)")
+table_row("One `ggsave()` chart", duration(chart), character(3))
 
 sizes <- as.integer(commandArgs(trailingOnly = TRUE))
 if (length(sizes) == 0) sizes <- c(1000, 10000)
@@ -47,8 +48,8 @@ for (size in sizes) {
   linux <- file.exists("/proc/self/status")
   peak <- if (linux) on_worker(resident_megabytes, "VmHWM") else NA
   parallel::stopCluster(worker)
-  cat(sprintf(
-    "%d reports: %.1f s, %.0f times as fast; peak %.0f MB, held %.0f MB\n",
-    size, found$seconds, chart * size / found$seconds, peak, found$held
-  ))
+  table_row(
+    paste(figure(size), "PDF reports"), duration(found$seconds),
+    times(chart * size / found$seconds), round(c(peak, found$held))
+  )
 }

@@ -54,12 +54,16 @@ stopifnot(
   length(unique(studies)) == 1,
   nrow(studies$default$analyses) == sizes[["replicates"]]
 )
-times <- vapply(runs, `[[`, 1, "seconds")
-options(width = 200)
-print(digits = 3, row.names = FALSE, data.frame(
-  t(sizes), t(times),
-  gdina = sum(gdina),
-  ratio_30_fits_to_1000 = 30 * mean(gdina) /
-    (1000 * times[["default"]] / sizes[["replicates"]]),
-  ratio_two_workers = times[["one_thread"]] / times[["two_workers"]]
-))
+spent <- vapply(runs, `[[`, 1, "seconds")
+table_head("Run", "Time", "Ratio")
+table_row(paste(sizes[["fits"]], "GDINA fits"), duration(sum(gdina)), "")
+table_row(
+  paste(figure(sizes[["replicates"]]), "replicates in the calling process"),
+  duration(spent[["default"]]),
+  paste(times(sum(gdina) / spent[["default"]]), "those fits")
+)
+table_row("The same on one thread", duration(spent[["one_thread"]]), "")
+table_row(
+  "The same on two workers", duration(spent[["two_workers"]]),
+  paste(times(spent[["one_thread"]] / spent[["two_workers"]]), "one thread")
+)

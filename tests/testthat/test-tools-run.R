@@ -68,7 +68,7 @@ test_that("what would put a wrong name or score on a report is refused", {
   expect_error(run_on(dir, q = blueprint[-5, ]), "key scores Item5, with no")
 })
 
-test_that("an item without a domain is noticed though scoring changes no cell", {
+test_that("an item without a domain is noticed, even if no cell changes", {
   dir <- withr::local_tempdir()
   files <- file.path(dir, c("answers.csv", "q.csv", "key.csv"))
   key <- data.frame(item = blueprint$item, key = 1)
