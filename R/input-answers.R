@@ -48,16 +48,17 @@ score_responses <- function(answers, key, id = NULL, omitted = "wrong",
   codes <- answer_codes(omit_codes, not_presented, options, sheet$key, call)
   scored <- which(sheet$key$status == "scored")
   marks <- lapply(scored, mark_item, sheet, codes, call)
-  present <- Reduce(`|`, lapply(marks, `<=`, 2L), FALSE)
-  omissions <- vapply(marks, function(mark) sum(mark == 3L & present), 0L)
-  if (unsaid) check_few_omissions(omissions, sum(present), sheet, scored, call)
-  values <- c(0L, 1L, if (omitted == "wrong") 0L else NA, NA)
   table <- sheet$table
-  table[sheet$columns] <- list(rep(NA_integer_, nrow(table)))
-  table[sheet$columns[scored]] <- lapply(marks, function(mark) {
-    replace(values[mark], !present, NA)
-  })
-  report_scoring(sheet, sum(omissions), omitted, sum(!present))
+  absent <- which(do.call(pmin.int, c(marks, list(rep(4L, nrow(table))))) > 2L)
+  if (length(absent) > 0) marks <- lapply(marks, replace, absent, 4L)
+  omissions <- vapply(marks, function(mark) tabulate(mark, 3L)[3], 0L)
+  present <- nrow(table) - length(absent)
+  if (unsaid) check_few_omissions(omissions, present, sheet, scored, call)
+  values <- c(0L, 1L, if (omitted == "wrong") 0L else NA, NA)
+  columns <- rep(list(rep(NA_integer_, nrow(table))), length(sheet$columns))
+  columns[scored] <- lapply(marks, function(mark) values[mark])
+  table[sheet$columns] <- columns
+  report_scoring(sheet, sum(omissions), omitted, length(absent))
   table
 }
 
@@ -132,10 +133,11 @@ mark_item <- function(item, sheet, codes, call) {
   places <- match(given, distinct)
   marks <- mark[places]
   name <- sheet$key$item[item]
-  if (anyNA(marks)) abort_answer(given, match(NA, marks), name, options, call)
+  if (anyNA(mark)) abort_answer(given, match(NA, marks), name, options, call)
   if (length(options) > 0 && all(nchar(options) == 1)) {
-    several <- (nchar(chosen) > 1)[places[marks <= 2L]]
-    check_key_form(accepted, several, name, call)
+    counts <- tabulate(places, length(distinct)) * (mark <= 2L)
+    several <- sum(counts[which(nchar(chosen) > 1)])
+    check_key_form(accepted, several, sum(counts), name, call)
   }
   marks
 }
@@ -168,15 +170,16 @@ usual_options <- function(accepted, codes) {
 
 # An option as it is, several marks in order ("C, A" is "AC"), or else NA.
 as_marks <- function(text, options) {
-  if (is.null(options)) {
+  other <- !text %in% options
+  if (is.null(options) || !any(other)) {
     return(text)
   }
-  marks <- strsplit(gsub("[ ,;/|+]", "", text), "")
+  marks <- strsplit(gsub("[ ,;/|+]", "", text[other]), "")
   sorted <- vapply(marks, function(mark) {
     valid <- length(mark) > 0 && all(mark %in% options) && !anyDuplicated(mark)
     if (valid) paste(intersect(options, mark), collapse = "") else NA_character_
   }, "")
-  ifelse(text %in% options, text, sorted)
+  replace(text, other, sorted)
 }
 
 abort_answer <- function(given, row, item, options, call) {
@@ -194,11 +197,11 @@ abort_answer <- function(given, row, item, options, call) {
 
 # "AC" asks for both marks and "A,C" for either. The share of answers with
 # `several` marks shows when a key means the other.
-check_key_form <- function(accepted, several, item, call) {
-  share <- mean(several %in% TRUE)
+check_key_form <- function(accepted, several, answers, item, call) {
+  share <- several / answers
   wants_several <- any(nchar(accepted) > 1)
   mistaken <- if (wants_several) share < 0.1 else share > 0.25
-  if (length(several) >= 30 && mistaken) {
+  if (answers >= 30 && mistaken) {
     abort_input(
       c(
         "The key of item {.val {item}} asks for

@@ -60,7 +60,7 @@ readable <- function(x) {
 }
 
 trim_text <- function(x) {
-  trimws(readable(as.character(x)), whitespace = "[\\h\\v]")
+  gsub("^[\\h\\v]+|[\\h\\v]+$", "", readable(as.character(x)), perl = TRUE)
 }
 
 is_blank <- function(x) {

@@ -66,14 +66,20 @@ read_marks <- function(data, id, station, score, call) {
   ids <- column_or_vector(id, data, "id", call)
   check_identifiers_present(ids, call)
   check_identifiers_exact(ids, call)
+  candidates <- find_patterns(list(ids), length(ids))
   marks <- list(
-    ids = unique(ids), station = read_stations(station, data, call),
+    ids = ids[candidates$first], candidate = candidates$number,
+    station = read_stations(station, data, call),
     score = read_measurements(
       column_or_vector(score, data, "score", call), "score", "The column", call
     )
   )
-  marks$candidate <- match(ids, marks$ids)
-  cell <- marks$candidate + length(marks$ids) * (as.integer(marks$station) - 1)
+  check_memory(
+    8 * length(marks$ids) * nlevels(marks$station),
+    "A table of this many candidates by stations",
+    "Check that `id` and `station` name the right columns.", call
+  )
+  cell <- marks$candidate + length(marks$ids) * (as.integer(marks$station) - 1L)
   if (max(tabulate(cell)) > 1) {
     twice <- anyDuplicated(cell)
     abort_input(
