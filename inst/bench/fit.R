@@ -45,7 +45,8 @@ time_peers <- function(exam, limit) {
   )
 }
 
-time_ours <- function(exam) {
+time_ours <- function(name) {
+  exam <- speed_case(name)
   with_settings <- function(...) {
     control <- examlens::dcm_control(...)
     timed(budget = 2, function() {
@@ -93,9 +94,7 @@ if (length(cases) == 0) {
   )
 }
 options(cli.progress_show_after = Inf)
-ours <- sapply(cases, simplify = FALSE, function(name) {
-  time_ours(speed_case(name))
-})
+ours <- sapply(cases, time_ours, simplify = FALSE)
 
 table_head(
   "Case", "Two threads", "One thread", "Gain", "Baseline kernel", "One start"

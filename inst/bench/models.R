@@ -27,6 +27,7 @@ compare_models <- function(name) {
       )
     })
     gain <- c(stats::logLik(ours$result)) - c(stats::logLik(peer$result))
+    largest_gap(min(gain, 0), 1e-3, model)
     comparison(name, model, ours, peer, sprintf("log-likelihood %+.3f", gain))
   }
 }
@@ -38,7 +39,7 @@ compare_diagnostics <- function(name) {
   side_by_side <- function(task, ours, peer) {
     ours <- timed(ours)
     peer <- timed(peer)
-    gap <- max(abs(ours$result - peer$result))
+    gap <- largest_gap(ours$result - peer$result, 1e-3, task)
     comparison(name, task, ours, peer, sprintf("largest gap %.1g", gap))
   }
   side_by_side(
