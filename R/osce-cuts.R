@@ -74,24 +74,28 @@ read_marks <- function(data, id, station, score, call) {
       column_or_vector(score, data, "score", call), "score", "The column", call
     )
   )
+  c(marks, list(table = spread_marks(marks, call)))
+}
+
+spread_marks <- function(marks, call) {
+  size <- c(length(marks$ids), nlevels(marks$station))
   check_memory(
-    8 * length(marks$ids) * nlevels(marks$station),
-    "A table of this many candidates by stations",
+    8 * prod(size), "A table of this many candidates by stations",
     "Check that `id` and `station` name the right columns.", call
   )
-  cell <- marks$candidate + length(marks$ids) * (as.integer(marks$station) - 1L)
-  if (max(tabulate(cell)) > 1) {
-    twice <- anyDuplicated(cell)
-    abort_input(
-      "Rows {match(cell[twice], cell)} and {twice} are both candidate
-       {.val {id_text(ids[twice])}} at station
-       {.val {as.character(marks$station[twice])}}. Keep one, or average them.",
-      call
-    )
-  }
-  marks$table <- matrix(NA_real_, length(marks$ids), nlevels(marks$station))
-  marks$table[cell] <- marks$score
-  marks
+  cell <- marks$candidate + size[1] * (as.integer(marks$station) - 1L)
+  twice <- match(TRUE, tabulate(cell) > 1L)
+  if (!is.na(twice)) abort_repeated_mark(marks, which(cell == twice), call)
+  replace(array(NA_real_, size), cell, marks$score)
+}
+
+abort_repeated_mark <- function(marks, rows, call) {
+  abort_input(
+    "Rows {rows[1]} and {rows[2]} are both candidate
+     {.val {id_text(marks$ids[marks$candidate[rows[1]]])}} at station
+     {.val {as.character(marks$station[rows[1]])}}. Keep one, or average them.",
+    call
+  )
 }
 
 # A factor keeps its unused levels, which are steps of the scale.

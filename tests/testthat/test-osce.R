@@ -33,7 +33,10 @@ test_that("a pass needs the total and enough stations", {
 test_that("bad marks are refused by name", {
   expect_refusal(osce_cuts(marks), "`borderline` must give some of the ratings")
   expect_refusal(osce_cuts(marks, 4), "\"two\" has no cut")
-  expect_refusal(osce_cuts(marks[c(1:8, 2), ], 2), "Rows 2 and 9")
+  expect_refusal(
+    osce_cuts(marks[c(1:8, 6), ], 2),
+    "Rows 6 and 9 are both candidate \"b\" at station \"two\""
+  )
   apart <- data.frame(id = 1:50000, station = 1:50000, score = 1, rating = 2)
   expect_refusal(osce_cuts(apart, 2), "candidates by stations would need")
   expect_refusal(
