@@ -15,8 +15,8 @@ if (length(untimed) > 0) stop("No task times ", toString(untimed))
 small <- task_inputs(1000)
 large <- task_inputs(10000)
 table_head(
-  "Task", "At 10,000", "Growth", "Peak (MB)", "Against", "At 1,000",
-  "At 10,000", "Gap"
+  "Task", "Time at 10,000", "Growth", "Peak (MB)", "Against", "Ratio at 1,000",
+  "Ratio at 10,000", "Gap"
 )
 for (name in grep(c(commandArgs(TRUE), "")[1], names(tasks), value = TRUE)) {
   task <- tasks[[name]]

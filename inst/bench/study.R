@@ -56,15 +56,15 @@ stopifnot(
   nrow(studies$default$analyses) == sizes[["replicates"]]
 )
 spent <- vapply(runs, `[[`, 1, "seconds")
-table_head("Run", "Time", "Ratio")
+table_head("Run", "Time", "Speed")
 table_row(paste(sizes[["fits"]], "GDINA fits"), duration(sum(gdina)), "")
 table_row(
   paste(figure(sizes[["replicates"]]), "replicates in the calling process"),
   duration(spent[["default"]]),
-  paste(times(sum(gdina) / spent[["default"]]), "those fits")
+  paste(times(sum(gdina) / spent[["default"]]), "as fast as those fits")
 )
 table_row("The same on one thread", duration(spent[["one_thread"]]), "")
 table_row(
   "The same on two workers", duration(spent[["two_workers"]]),
-  paste(times(spent[["one_thread"]] / spent[["two_workers"]]), "one thread")
+  paste(times(spent[["one_thread"]] / spent[["two_workers"]]), "one thread's")
 )
