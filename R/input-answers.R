@@ -49,7 +49,7 @@ score_responses <- function(answers, key, id = NULL, omitted = "wrong",
   scored <- which(sheet$key$status == "scored")
   marks <- lapply(scored, mark_item, sheet, codes, call)
   table <- sheet$table
-  absent <- which(do.call(pmin.int, c(marks, list(rep(4L, nrow(table))))) > 2L)
+  absent <- which(do.call(pmin.int, marks) > 2L)
   if (length(absent) > 0) marks <- lapply(marks, replace, absent, 4L)
   omissions <- vapply(marks, function(mark) tabulate(mark, 3L)[3], 0L)
   present <- nrow(table) - length(absent)

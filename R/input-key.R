@@ -17,6 +17,11 @@ read_key <- function(key, call) {
   }
   rows$key <- answer_text(rows$key)
   rows$status <- read_statuses(rows, call)
+  if (!"scored" %in% rows$status) {
+    abort_input(
+      "{.arg key} has no item to score: all are pretest or withdrawn.", call
+    )
+  }
   gather_key(rows, call)
 }
 

@@ -62,6 +62,7 @@ test_that("what could be scored wrongly in silence is refused", {
   expect_refusal(score(answers, key), "\"Q3\" has \"n/p\" in row 3")
   expect_refusal(score(data.frame(Q1 = 1:4), key[1]), "options are A, B")
   expect_refusal(score(answers, c(Q1 = "")), "\"Q1\" has no key")
+  expect_refusal(score(answers, key[4]), "no item to score")
   expect_refusal(score(answers, c(Q7 = "A")), "no column for 1 item: Q7")
   expect_refusal(score(answers, c("A", "B")), "2 unnamed entries for 5")
   expect_refusal(score(answers, key, not_presented = "d"), "only one of")
