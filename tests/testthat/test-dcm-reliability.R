@@ -8,7 +8,8 @@ test_that("the reliability is polycor's tetrachoric correlation", {
   skip_if_not_installed("polycor")
   fit <- fit_once(random_exam(2, prevalence = c(0.2, 0.5, 0.85)))
   peer <- apply(mastery_values(fit), 2, function(p) {
-    polycor::polychor(crossprod(cbind(p, 1 - p)))
+    # It takes qnorm() of a last share that can round above 1, then drops it.
+    suppressWarnings(polycor::polychor(crossprod(cbind(p, 1 - p))))
   })
   expect_near(dcm_reliability(fit)$templin_bradshaw, peer, 1e-4)
 })
