@@ -75,13 +75,17 @@ against <- function(ours, run) {
   )
 }
 
+against_monotone <- function(ours, run) {
+  if (is.na(run$result)) {
+    return(c(against(ours, run), ""))
+  }
+  c(against(ours, run), checked_gain(ours$result, run$result, "The fit"))
+}
+
 against_peers <- function(ours, peers) {
-  gain <- ours$result - peers$monotone$result
-  if (isTRUE(gain < -1e-3)) stop("GDINA's monotone fit is higher by ", -gain)
   c(
     duration(ours$seconds), peers$name, against(ours, peers$fastest),
-    if (!quick) against(ours, peers$monotone),
-    if (!quick) ifelse(is.na(gain), "", sprintf("%+.3f", gain))
+    if (!quick) against_monotone(ours, peers$monotone)
   )
 }
 
@@ -93,7 +97,6 @@ if (length(cases) == 0) {
     "fraction", "timss07", "short", "long", "weak", "twelve"
   )
 }
-options(cli.progress_show_after = Inf)
 ours <- sapply(cases, time_ours, simplify = FALSE)
 
 table_head(

@@ -26,9 +26,8 @@ compare_models <- function(name) {
         verbose = 0
       )
     })
-    gain <- c(stats::logLik(ours$result)) - c(stats::logLik(peer$result))
-    largest_gap(min(gain, 0), 1e-3, model)
-    comparison(name, model, ours, peer, sprintf("log-likelihood %+.3f", gain))
+    gain <- checked_gain(logLik(ours$result), logLik(peer$result), model)
+    comparison(name, model, ours, peer, paste("log-likelihood", gain))
   }
 }
 

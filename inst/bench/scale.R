@@ -7,7 +7,6 @@ script <- sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 source(file.path(dirname(script), "timing.R"))
 source(file.path(dirname(script), "cases.R"))
 library(examlens)
-options(cli.progress_show_after = Inf)
 
 measure <- function(name, call) {
   time <- system.time(peak <- peak_megabytes(call))[["elapsed"]]

@@ -10,7 +10,6 @@ script <- sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 source(file.path(dirname(script), "timing.R"))
 source(file.path(dirname(script), "cases.R"))
 invisible(lapply(c("examlens", "GDINA", "future"), loadNamespace))
-options(cli.progress_show_after = Inf)
 
 sizes <- c(replicates = 1000, fits = 30)
 asked <- as.numeric(commandArgs(trailingOnly = TRUE))

@@ -14,7 +14,6 @@ for (part in c(
   source(file.path(bench_folder, paste0(part, ".R")))
 }
 library(examlens)
-options(cli.progress_show_after = Inf)
 grDevices::pdf(NULL)
 
 tasks <- c(dcm_tasks, rdp_tasks, dif_tasks, sim_tasks)

@@ -1,4 +1,5 @@
 `%||%` <- rlang::`%||%`
+options(cli.progress_show_after = Inf)
 
 # The median wall time of a call, in seconds. Quick calls are repeated for
 # about `budget` seconds; a call slower than that runs once.
@@ -47,6 +48,12 @@ largest_gap <- function(gaps, bound, name) {
     stop(name, " differs from its reference by ", max(gaps))
   }
   max(gaps)
+}
+
+# How far our log-likelihood ends above a peer's. It may not end below.
+checked_gain <- function(ours, theirs, name) {
+  largest_gap(min(ours - theirs, 0), 1e-3, name)
+  sprintf("%+.3f", ours - theirs)
 }
 
 # Three significant digits, without an exponent.
